@@ -1,0 +1,1 @@
+"""Generated rooms and sentences, ReferIt3D, and groups of rooms."""

@@ -1,0 +1,1 @@
+"""Point and text encoders, the listener, its losses and the model folder."""

@@ -1,0 +1,1 @@
+"""Rooms and their geometry. Nothing here imports torch."""

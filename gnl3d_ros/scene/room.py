@@ -1,0 +1,198 @@
+"""A room: its objects' boxes, labels and colours, and a sample of its points."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gnl3d_ros.errors import MAX_OBJECTS, MAX_POINTS, RoomError
+from gnl3d_ros.scene import checks, geometry
+from gnl3d_ros.scene.geometry import Floats, Ints
+from gnl3d_ros.scene.sample import Cloud, sample_rows
+
+_BACKGROUND_LABELS = {"", "background", "none", "unknown", "unlabeled", "unlabelled", "void"}
+_BACKGROUND_SHARE = 0.75  # of the room's length and of its width
+_BACKGROUND_METRES = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    """N objects in the caller's frame: metres, z up. Build one with `from_points` or `from_boxes`."""
+
+    name: str
+    ids: Ints
+    """(N,), in rising order."""
+    labels: tuple[str, ...]
+    """Empty text for an object without a label."""
+    centers: Floats = field(repr=False)
+    sizes: Floats = field(repr=False)
+    """(N, 3), along each box's own axes."""
+    yaws: Floats = field(repr=False)
+    colors: Floats = field(repr=False)
+    """(N, 3) from 0 to 255, NaN where unknown."""
+    heading: float
+    """The direction of the walls, within 45 degrees of x."""
+    floor: float
+    """The height of the floor."""
+    cloud: Cloud | None = field(default=None, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __bool__(self) -> bool:
+        return True  # a room without objects is still a room
+
+    @classmethod
+    def from_points(
+        cls,
+        name: str,
+        xyz: ArrayLike,
+        instance: ArrayLike,
+        rgb: ArrayLike | None = None,
+        labels: Mapping[int, str] | None = None,
+        ignore_instances: Collection[int] = (),
+    ) -> "Room":
+        """A room from points (P, 3) and their instance ids (P,). Non-finite points are skipped."""
+        with _naming(name):
+            points = checks.numbers("xyz", xyz, (-1, 3))
+            if len(points) > MAX_POINTS:
+                raise RoomError(f"{len(points):,} points are over the limit of {MAX_POINTS:,}")
+            owners = checks.numbers("instance", instance, (len(points),))
+            colours = None if rgb is None else checks.numbers("rgb", rgb, (len(points), 3))
+            if not np.isfinite(points).all():
+                finite = np.isfinite(points).all(axis=1)
+                points, owners = points[finite], owners[finite]
+                colours = None if colours is None else colours[finite]
+            if max(points.max(initial=0), -float(points.min(initial=0))) > checks.MAX_COORDINATE:
+                raise RoomError(f"xyz must be within {checks.MAX_COORDINATE:g}")
+            owners = checks.instance_ids("instance", owners)
+            if len(ignore_instances):
+                owners[np.isin(owners, list(ignore_instances))] = checks.NO_OBJECT
+            names = _labels_by_id({} if labels is None else labels)
+
+            room = cls._sampled(name, points, owners, colours, names)
+            if len(background := room._background()):
+                owners[np.isin(owners, background)] = checks.NO_OBJECT
+                room = cls._sampled(name, points, owners, colours, names)
+            return room
+
+    @classmethod
+    def from_boxes(
+        cls,
+        name: str,
+        ids: ArrayLike,
+        centers: ArrayLike,
+        sizes: ArrayLike,
+        labels: Sequence[str],
+        colors: ArrayLike | None = None,
+        yaws: ArrayLike | None = None,
+    ) -> "Room":
+        """A room from N boxes. A row of NaN in `colors` is an object of unknown colour."""
+        with _naming(name):
+            own = checks.instance_ids("ids", checks.numbers("ids", ids, (-1,)))
+            count = len(own)
+            if count > MAX_OBJECTS:
+                raise RoomError(f"{count:,} objects are over the limit of {MAX_OBJECTS:,}")
+            if (own < 0).any():
+                raise RoomError("ids holds a value that marks no object, such as a negative one")
+            rising, order, repeats = np.unique(own, return_index=True, return_counts=True)
+            if (repeats > 1).any():
+                raise RoomError(f"ids holds {rising[repeats > 1][0]} more than once")
+            if isinstance(labels, str | Mapping) or len(labels) != count:
+                raise RoomError(f"labels must be a list with one text for each of {count} objects")
+            middles = checks.metres("centers", centers, (count, 3))[order]
+            extents = checks.metres("sizes", sizes, (count, 3))[order]
+            if (extents < 0).any():
+                raise RoomError("sizes must not be negative")
+            turns = (
+                np.zeros(count) if yaws is None else checks.metres("yaws", yaws, (count,))[order]
+            )
+            tints = np.full((count, 3), np.nan)
+            if colors is not None:
+                tints[:] = checks.colours("colors", checks.numbers("colors", colors, (count, 3)))
+            return cls(
+                name=name,
+                ids=rising,
+                labels=tuple(_label(labels[row]) for row in order),
+                centers=middles,
+                sizes=extents,
+                yaws=turns,
+                colors=tints[order],
+                heading=geometry.heading_of_boxes(extents, turns),
+                floor=geometry.floor_height(middles[:, 2] - extents[:, 2] / 2),
+            )
+
+    @classmethod
+    def _sampled(
+        cls, name: str, xyz: Floats, instance: Ints, rgb: Floats | None, labels: Mapping[int, str]
+    ) -> "Room":
+        rows, ids, offsets = sample_rows(xyz, instance)
+        single = xyz.dtype.kind == "f" and xyz.dtype.itemsize <= 4
+        kept = xyz[rows].astype(np.float32 if single else np.float64)
+        owned = offsets[-1]
+        colours, colors = None, np.full((len(ids), 3), np.nan)
+        if rgb is not None:
+            colours = np.rint(np.nan_to_num(checks.colours("rgb", rgb[rows]))).astype(np.uint8)
+            totals = np.add.reduceat(colours[:owned], offsets[:-1], dtype=np.float64)
+            colors = totals / np.diff(offsets)[:, None]
+        heading = geometry.heading_of_points(kept, offsets)
+        centers, sizes = geometry.boxes_around(kept[:owned], offsets, heading)
+        floor = geometry.floor_height(centers[:, 2] - sizes[:, 2] / 2)
+        if len(loose := kept[owned:, 2]):
+            # Where only things on tables are segmented, the floor shows in the other points.
+            ground = geometry.floor_height(loose)
+            floor = ground if not len(ids) or ground < floor - 0.2 else floor
+        return cls(
+            name=name,
+            ids=ids,
+            labels=tuple(labels.get(own, "") for own in ids.tolist()),
+            centers=centers,
+            sizes=sizes,
+            yaws=np.full(len(ids), heading),
+            colors=colors,
+            heading=heading,
+            floor=floor,
+            cloud=Cloud(kept, colours, offsets),
+        )
+
+    def _background(self) -> Ints:
+        """Ids of unlabelled instances that span most of the room: a segmenter's leftovers."""
+        if len(self) < 2:
+            return self.ids[:0]
+        middles, spans = geometry.turn(self.centers, -self.heading)[:, :2], self.sizes[:, :2]
+        extent = (middles + spans / 2).max(axis=0) - (middles - spans / 2).min(axis=0)
+        if self.cloud is not None and len(self.cloud.loose):
+            loose = geometry.turn(self.cloud.loose[:, :2], -self.heading)
+            extent = np.maximum(
+                extent, np.diff(np.quantile(loose, [0.02, 0.98], axis=0), axis=0)[0]
+            )
+        wide = (spans >= np.maximum(_BACKGROUND_SHARE * extent, _BACKGROUND_METRES)).all(axis=1)
+        return self.ids[wide & [label.lower() in _BACKGROUND_LABELS for label in self.labels]]
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Check a room's name, and put it in front of any complaint about the room."""
+    if not isinstance(name, str) or not name.strip():
+        raise RoomError(f"a room's name must be text that is not empty, not {name!r}")
+    try:
+        yield
+    except RoomError as error:
+        raise RoomError(f"room {name!r}: {error}") from None
+
+
+def _label(label: object) -> str:
+    if label is not None and not isinstance(label, str):
+        raise RoomError(f"labels must be text, not {label!r}")
+    return str(label or "").strip()
+
+
+def _labels_by_id(labels: Mapping[int, str]) -> dict[int, str]:
+    try:
+        # Through text, so that the keys of a JSON object work and a fraction does not.
+        keyed = {int(str(key)): label for key, label in labels.items()}
+    except (AttributeError, ValueError) as error:
+        raise RoomError(f"labels must map whole instance ids to text: {error}") from error
+    return {key: _label(label) for key, label in keyed.items()}
