@@ -1,0 +1,187 @@
+"""From an answer to one pose that a ground robot can drive to."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gnl3d_ros.scene.floorplan import floor_plan
+from gnl3d_ros.scene.geometry import Floats, enclosing_sizes
+from gnl3d_ros.scene.grid import Grid
+from gnl3d_ros.scene.result import Result, Target
+from gnl3d_ros.scene.room import Room
+from gnl3d_ros.scene.standing import Surroundings
+
+__all__ = ["Goal", "GoalPose", "GoalSettings", "Grid", "choose_goal"]
+
+_DISTANCE_STEP = 0.125
+_STOREY = 1.0  # rooms whose floors differ by less can hold obstacles for each other
+_PILE = 3  # this many rooms on top of one show that the rooms share no frame
+
+_extents: WeakKeyDictionary[Room, tuple[float, ...]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class GoalSettings:
+    """The robot's size and how it picks a target. Lengths are in metres."""
+
+    standoff: float = 0.7
+    """From the robot's centre to the target's box, seen from above."""
+    standoff_slack: float = 0.5
+    """How much nearer or farther it may stand when no place at `standoff` is free."""
+    robot_radius: float = 0.25
+    robot_height: float = 1.5
+    score_margin: float = 0.1
+    """Targets that score within this of the best one are equally good."""
+    refuse_ambiguous: bool = False
+    floor_tolerance: float = 1.0
+    """A room whose floor is farther than this above or below the robot is on another floor."""
+
+    def __post_init__(self) -> None:
+        for name in ("standoff", "robot_radius", "robot_height", "floor_tolerance"):
+            if not 0 < getattr(self, name) < math.inf:
+                raise ValueError(f"{name} must be a length above 0, not {getattr(self, name)}")
+        if not 0 <= self.standoff_slack <= 5:
+            raise ValueError(f"standoff_slack must be from 0 to 5, not {self.standoff_slack}")
+        if not 0 <= self.score_margin <= 1:
+            raise ValueError(f"score_margin must be from 0 to 1, not {self.score_margin}")
+        if self.standoff + self.standoff_slack <= self.robot_radius:
+            raise ValueError("standoff plus standoff_slack must be more than robot_radius")
+
+    @property
+    def distances(self) -> list[float]:
+        """The distances from a target to try, in order."""
+        steps = math.ceil(self.standoff_slack / _DISTANCE_STEP)
+        changes = sorted(np.linspace(1, -1, 2 * steps + 1) * self.standoff_slack, key=abs)
+        return [self.standoff + by for by in changes if self.standoff + by > self.robot_radius]
+
+
+@dataclass(frozen=True)
+class GoalPose:
+    """Where to stand, in the map's frame: `z` is the floor and `yaw` faces the target."""
+
+    x: float
+    y: float
+    z: float
+    yaw: float
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A target with its pose, or neither and the `reason`."""
+
+    target: Target | None = None
+    pose: GoalPose | None = None
+    reason: str = ""
+    ambiguous: bool = False
+    """Whether several targets were equally good."""
+
+
+def choose_goal(
+    result: Result,
+    settings: GoalSettings,
+    robot: Sequence[float] | None = None,
+    grid: Grid | None = None,
+) -> Goal:
+    """Of the best targets, the nearest to `robot` (x, y, z) that has a place to stand.
+
+    Without `robot` they are tried best first.
+    """
+    if robot is not None and (np.shape(robot) != (3,) or not np.isfinite(robot).all()):
+        raise ValueError(f"robot must be a finite x, y and z, not {robot}")
+    if not result.targets:
+        return Goal(reason="nothing was found")
+    least = max(target.score for target in result.targets) - settings.score_margin
+    best = [target for target in result.targets if target.score >= least]
+    ambiguous = len(best) > 1
+
+    def refusal(reason: str) -> Goal:
+        return Goal(reason=reason, ambiguous=ambiguous)
+
+    if ambiguous and settings.refuse_ambiguous:
+        return refusal(f"ambiguous: {len(best)} targets match equally well")
+    layout = _Layout(result.rooms)
+    if robot is None:
+        if np.ptp(layout.floors) > 2 * settings.floor_tolerance:
+            return refusal("the map has several floors and the robot's position is unknown")
+    else:
+        best = _by_distance(best, result.rooms, robot, settings.floor_tolerance)
+        if not best:
+            return refusal("the target is on another floor")
+    for target in best:
+        if (pose := _pose_at(target, layout, settings, robot, grid)) is not None:
+            return Goal(target, pose, ambiguous=ambiguous)
+    return refusal("there is nowhere to stand near the target")
+
+
+def _by_distance(
+    targets: list[Target], rooms: Mapping[str, Room], robot: Sequence[float], tolerance: float
+) -> list[Target]:
+    """The targets on the robot's floor, nearest first."""
+    level = [target for target in targets if abs(rooms[target.room].floor - robot[2]) <= tolerance]
+    return sorted(level, key=lambda target: math.dist(target.center[:2], robot[:2]))
+
+
+class _Layout:
+    """Where a map's rooms lie."""
+
+    def __init__(self, rooms: Mapping[str, Room]) -> None:
+        self.by_name = rooms
+        self.rooms = [room for room in rooms.values() if _extent(room)]
+        extents = np.array([_extents[room] for room in self.rooms])
+        self.lows, self.highs, self.floors = extents[:, :2], extents[:, 2:4], extents[:, 4]
+
+    def neighbours(self, room: Room, center: Floats, reach: float) -> list[Room]:
+        """The other rooms of the same storey that come within `reach` of `center`."""
+        low, high = np.reshape(_extent(room)[:4], (2, 2))
+        level = np.abs(self.floors - room.floor) < _STOREY
+        # Rooms that hold each other's centres, as this one does its own, are not side by side:
+        # they are scans in separate frames.
+        middles, middle = (self.lows + self.highs) / 2, (low + high) / 2
+        mutual = (
+            (low <= middles) & (middles <= high) & (self.lows <= middle) & (middle <= self.highs)
+        )
+        piled = level & mutual.all(axis=1)
+        if piled.sum() > _PILE:
+            return []
+        near = ((self.lows - reach <= center) & (center <= self.highs + reach)).all(axis=1)
+        return [self.rooms[row] for row in np.flatnonzero(level & near & ~piled)]
+
+
+def _extent(room: Room) -> tuple[float, ...]:
+    """Least x and y, greatest x and y, and the floor; nothing for an empty room."""
+    if (extent := _extents.get(room)) is None:
+        if room.cloud is None:
+            halves = enclosing_sizes(room.sizes, room.yaws) / 2
+            xyz = np.concatenate([room.centers - halves, room.centers + halves])
+        else:
+            xyz = room.cloud.xyz
+        x, y = xyz[:, 0], xyz[:, 1]
+        extent = (x.min(), y.min(), x.max(), y.max(), room.floor) if len(xyz) else ()
+        extent = _extents[room] = tuple(map(float, extent))
+    return extent
+
+
+def _pose_at(
+    target: Target,
+    layout: _Layout,
+    settings: GoalSettings,
+    robot: Sequence[float] | None,
+    grid: Grid | None,
+) -> GoalPose | None:
+    room, center = layout.by_name[target.room], np.array(target.center[:2])
+    reach = math.hypot(*target.size[:2]) / 2 + max(settings.distances) + settings.robot_radius
+    plan, *neighbours = (
+        floor_plan(each, settings.robot_height)
+        for each in (room, *layout.neighbours(room, center, reach))
+    )
+    row = int(np.searchsorted(room.ids, target.instance_id))
+    place = Surroundings(plan, row, neighbours, grid).place(
+        settings.distances, settings.robot_radius, None if robot is None else np.array(robot[:2])
+    )
+    if place is None:
+        return None
+    dx, dy = center - place
+    return GoalPose(float(place[0]), float(place[1]), room.floor, math.atan2(dy, dx))
