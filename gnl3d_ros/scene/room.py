@@ -1,25 +1,26 @@
 """A room: its objects' boxes, labels and colours, and a sample of its points."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gnl3d_ros.errors import MAX_OBJECTS, MAX_POINTS, RoomError
+from gnl3d_ros.errors import RoomError
 from gnl3d_ros.scene import checks, geometry
 from gnl3d_ros.scene.geometry import Floats, Ints
-from gnl3d_ros.scene.sample import Cloud, sample_rows
+from gnl3d_ros.scene.sample import Cloud, finite_rows, sample_rows
 
 _BACKGROUND_LABELS = {"", "background", "none", "unknown", "unlabeled", "unlabelled", "void"}
 _BACKGROUND_SHARE = 0.75  # of the room's length and of its width
 _BACKGROUND_METRES = 1.5
+_FURNITURE_METRES = 2.5
+_FURNITURE_HEIGHTS = (0.2, 1.6)
 
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    """N objects in the caller's frame: metres, z up. Build one with `from_points` or `from_boxes`."""
+    """N objects in the caller's frame: metres, z up. Built by `from_points` or `from_boxes`."""
 
     name: str
     ids: Ints
@@ -55,25 +56,22 @@ class Room:
         ignore_instances: Collection[int] = (),
     ) -> "Room":
         """A room from points (P, 3) and their instance ids (P,). Non-finite points are skipped."""
-        with _naming(name):
+        with checks.naming(name):
             points = checks.numbers("xyz", xyz, (-1, 3))
-            if len(points) > MAX_POINTS:
-                raise RoomError(f"{len(points):,} points are over the limit of {MAX_POINTS:,}")
+            checks.point_count(len(points))
             owners = checks.numbers("instance", instance, (len(points),))
             colours = None if rgb is None else checks.numbers("rgb", rgb, (len(points), 3))
-            if not np.isfinite(points).all():
-                finite = np.isfinite(points).all(axis=1)
-                points, owners = points[finite], owners[finite]
-                colours = None if colours is None else colours[finite]
-            if max(points.max(initial=0), -float(points.min(initial=0))) > checks.MAX_COORDINATE:
-                raise RoomError(f"xyz must be within {checks.MAX_COORDINATE:g}")
-            owners = checks.instance_ids("instance", owners)
+            finite = finite_rows(points)
+            points = checks.coordinates("xyz", points[finite])
+            owners = checks.instance_ids("instance", owners[finite])
+            colours = None if colours is None else colours[finite]
             if len(ignore_instances):
                 owners[np.isin(owners, list(ignore_instances))] = checks.NO_OBJECT
-            names = _labels_by_id({} if labels is None else labels)
+            names = checks.labels_by_id({} if labels is None else labels)
 
             room = cls._sampled(name, points, owners, colours, names)
-            if len(background := room._background()):
+            # Until none is left, so that a room built from this one's sample is the same room.
+            while len(background := room._background()):
                 owners[np.isin(owners, background)] = checks.NO_OBJECT
                 room = cls._sampled(name, points, owners, colours, names)
             return room
@@ -90,11 +88,10 @@ class Room:
         yaws: ArrayLike | None = None,
     ) -> "Room":
         """A room from N boxes. A row of NaN in `colors` is an object of unknown colour."""
-        with _naming(name):
+        with checks.naming(name):
             own = checks.instance_ids("ids", checks.numbers("ids", ids, (-1,)))
             count = len(own)
-            if count > MAX_OBJECTS:
-                raise RoomError(f"{count:,} objects are over the limit of {MAX_OBJECTS:,}")
+            checks.object_count(count)
             if (own < 0).any():
                 raise RoomError("ids holds a value that marks no object, such as a negative one")
             rising, order, repeats = np.unique(own, return_index=True, return_counts=True)
@@ -103,9 +100,7 @@ class Room:
             if isinstance(labels, str | Mapping) or len(labels) != count:
                 raise RoomError(f"labels must be a list with one text for each of {count} objects")
             middles = checks.metres("centers", centers, (count, 3))[order]
-            extents = checks.metres("sizes", sizes, (count, 3))[order]
-            if (extents < 0).any():
-                raise RoomError("sizes must not be negative")
+            extents = checks.sizes(checks.metres("sizes", sizes, (count, 3)))[order]
             turns = (
                 np.zeros(count) if yaws is None else checks.metres("yaws", yaws, (count,))[order]
             )
@@ -115,7 +110,7 @@ class Room:
             return cls(
                 name=name,
                 ids=rising,
-                labels=tuple(_label(labels[row]) for row in order),
+                labels=tuple(checks.label(labels[row]) for row in order),
                 centers=middles,
                 sizes=extents,
                 yaws=turns,
@@ -159,7 +154,8 @@ class Room:
 
     def _background(self) -> Ints:
         """Ids of unlabelled instances that span most of the room: a segmenter's leftovers."""
-        if len(self) < 2:
+        unlabelled = np.array([label.lower() in _BACKGROUND_LABELS for label in self.labels], bool)
+        if not unlabelled.any():
             return self.ids[:0]
         middles, spans = geometry.turn(self.centers, -self.heading)[:, :2], self.sizes[:, :2]
         extent = (middles + spans / 2).max(axis=0) - (middles - spans / 2).min(axis=0)
@@ -169,30 +165,8 @@ class Room:
                 extent, np.diff(np.quantile(loose, [0.02, 0.98], axis=0), axis=0)[0]
             )
         wide = (spans >= np.maximum(_BACKGROUND_SHARE * extent, _BACKGROUND_METRES)).all(axis=1)
-        return self.ids[wide & [label.lower() in _BACKGROUND_LABELS for label in self.labels]]
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    """Check a room's name, and put it in front of any complaint about the room."""
-    if not isinstance(name, str) or not name.strip():
-        raise RoomError(f"a room's name must be text that is not empty, not {name!r}")
-    try:
-        yield
-    except RoomError as error:
-        raise RoomError(f"room {name!r}: {error}") from None
-
-
-def _label(label: object) -> str:
-    if label is not None and not isinstance(label, str):
-        raise RoomError(f"labels must be text, not {label!r}")
-    return str(label or "").strip()
-
-
-def _labels_by_id(labels: Mapping[int, str]) -> dict[int, str]:
-    try:
-        # Through text, so that the keys of a JSON object work and a fraction does not.
-        keyed = {int(str(key)): label for key, label in labels.items()}
-    except (AttributeError, ValueError) as error:
-        raise RoomError(f"labels must map whole instance ids to text: {error}") from error
-    return {key: _label(label) for key, label in keyed.items()}
+        # Where little else is segmented, a bed also spans most of what the cloud shows.
+        low, high = _FURNITURE_HEIGHTS
+        heights = self.sizes[:, 2]
+        furniture = (spans.max(axis=1) < _FURNITURE_METRES) & (low < heights) & (heights < high)
+        return self.ids[unlabelled & wide & ~furniture]

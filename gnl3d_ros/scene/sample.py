@@ -1,17 +1,20 @@
 """The bounded, repeatable sample of a cloud that a room keeps."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gnl3d_ros.errors import MAX_OBJECTS, RoomError
+from gnl3d_ros.scene import checks
 from gnl3d_ros.scene.checks import NO_OBJECT
 from gnl3d_ros.scene.geometry import Floats, Ints, spread_rows
 
 OBJECT_POINTS = 1024
 LOOSE_POINTS = 30_000
 _LOOSE_VOXEL = 0.04
+# A fixed stride would keep one column of a cloud that is ordered as a grid, as a depth image is.
+_JITTER = np.arange(OBJECT_POINTS) ** 2 * (5**0.5 - 1) / 2 % 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,30 +42,55 @@ class Cloud:
         return np.repeat(np.append(ids, NO_OBJECT), counts)
 
 
+def finite_rows(xyz: NDArray) -> Ints | slice:
+    """An index of the points that are neither NaN nor infinite, which copies none if all are so."""
+    finite = np.isfinite(xyz)
+    return (
+        slice(None) if finite.all() else np.flatnonzero(finite[:, 0] & finite[:, 1] & finite[:, 2])
+    )
+
+
+def sort_by_id(ids: Ints) -> tuple[Ints, Ints]:
+    """Rows in stable order of id, and where each id's run starts, then the end.
+
+    Rows of `NO_OBJECT` come before the first run.
+    """
+    # NumPy sorts 16-bit keys by radix, several times faster.
+    keys = ids.astype(np.int16) if ids.max(initial=0) < 2**15 else ids
+    order = np.argsort(keys, kind="stable")
+    starts = np.flatnonzero(np.diff(keys[order], prepend=keys.dtype.type(NO_OBJECT)))
+    return order, np.append(starts, len(order))
+
+
+def rows_by_id(ids: Ints) -> dict[int, Ints]:
+    """The rows of each id but `NO_OBJECT`."""
+    order, runs = sort_by_id(ids)
+    return {int(ids[order[start]]): order[start:end] for start, end in pairwise(runs)}
+
+
+def voxels(xyz: Floats, size: float) -> Ints:
+    """A number for each point, shared by the points of one cube of `size` metres."""
+    cells = np.floor(xyz / size).astype(np.int64)
+    return (cells[:, 0] << 42) + (cells[:, 1] << 21) + cells[:, 2]
+
+
 def sample_rows(xyz: Floats, instance: Ints) -> tuple[Ints, Ints, Ints]:
     """The rows to keep, the objects' ids in rising order, and their offsets into those rows."""
-    # NumPy sorts 16-bit keys by radix, several times faster.
-    keys = instance.astype(np.int16) if instance.max(initial=0) < 2**15 else instance
-    order = np.argsort(keys, kind="stable")
-    ordered = keys[order]
-    starts = np.flatnonzero(np.diff(ordered, prepend=ordered.dtype.type(NO_OBJECT)))
-    if len(starts) > MAX_OBJECTS:
-        raise RoomError(f"{len(starts):,} objects are over the limit of {MAX_OBJECTS:,}")
-    runs = np.append(starts, len(order))
+    order, runs = sort_by_id(instance)
+    checks.object_count(len(runs) - 1)
     # Chosen by position in the cloud, so a turned or shifted cloud keeps the same points.
-    spread = spread_rows(runs, OBJECT_POINTS)
-    fresh = np.diff(spread, axis=1, prepend=-1) > 0
-    offsets = np.concatenate([[0], fresh.sum(axis=1).cumsum()])
-    rows = np.concatenate([order[spread[fresh]], _thin(xyz, order[: runs[0]])])
-    return rows, ordered[starts].astype(np.int64), offsets
+    starts = spread_rows(runs, OBJECT_POINTS)
+    lengths = np.diff(starts, axis=1, append=runs[1:, None])
+    chosen = (starts + (lengths * _JITTER).astype(np.int64))[lengths > 0]
+    offsets = np.concatenate([[0], np.count_nonzero(lengths, axis=1).cumsum()])
+    rows = np.concatenate([order[chosen], _thin(xyz, order[: runs[0]])])
+    return rows, instance[order[runs[:-1]]], offsets
 
 
 def _thin(xyz: Floats, rows: Ints) -> Ints:
     """One of `rows` for each voxel, so that a small obstacle outlives a densely seen floor."""
     voxel = _LOOSE_VOXEL
     while len(rows) > LOOSE_POINTS:
-        cells = np.floor(xyz[rows] / voxel).astype(np.int64)
-        keys = (cells[:, 0] << 42) + (cells[:, 1] << 21) + cells[:, 2]
-        rows = rows[np.sort(np.unique(keys, return_index=True)[1])]
+        rows = rows[np.sort(np.unique(voxels(xyz[rows], voxel), return_index=True)[1])]
         voxel *= 1.5
     return rows

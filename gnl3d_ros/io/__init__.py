@@ -1,0 +1,1 @@
+"""Files and point buffers in, Rooms out, and back. Nothing here imports torch or ROS."""
