@@ -20,7 +20,6 @@ dining chair: [0.48, 0.52, 0.92, chair, free, wood, "kitchen chair", "chair, cha
 folded chair: [0.48, 0.15, 0.95, panel, wall, dark, "folding chair", "chair"]
 stack of chairs: [0.6, 0.7, 1.25, chair, wall, mixed, "", "chairs, stack"]
 recliner: [0.9, 0.95, 1.0, sofa, wall, mixed, "", "chair, armchair, seat, something to sit on"]
-seat: [0.6, 0.6, 0.7, chair, free, mixed, "", "chair, something to sit on"]
 stool: [0.42, 0.42, 0.62, stool, free, mixed, "bar stool", "seat, chair, something to sit on"]
 step stool: [0.42, 0.35, 0.35, stool, free, mixed, "footstool", "stool"]
 bench: [1.4, 0.45, 0.48, table, wall, wood, "", "seat, something to sit on"]

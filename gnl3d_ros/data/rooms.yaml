@@ -43,7 +43,7 @@ rooms:
   lounge:
     {share: 1.5, side: [4.5, 9.0], things: {armchair: 2.0, sofa chair: 1.2, couch: 1.3, coffee table: 0.9, table: 1.0,
      round table: 0.3, end table: 0.8, chair: 1.2, ottoman: 0.5, plant: 0.7, window: 0.8, lamp: 0.4, bench: 0.3, stool: 0.5,
-     column: 0.2, seat: 0.2, tv: 0.2, sign: 0.2, pool table: 0.05, foosball table: 0.05, vending machine: 0.08}}
+     column: 0.2, tv: 0.2, sign: 0.2, pool table: 0.05, foosball table: 0.05, vending machine: 0.08}}
   library:
     {share: 0.5, side: [4.0, 8.0], things: {bookshelf: 4.0, shelf: 0.8, table: 1.0, chair: 0.8, armchair: 0.4,
      desk: 0.4, cart: 0.2, step stool: 0.15, sign: 0.3}}
