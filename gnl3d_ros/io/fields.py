@@ -1,6 +1,6 @@
 """Finding positions, ids and colours among a cloud's fields, however they are spelt or packed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,12 @@ _CHANNELS = (
     ("r", "g", "b"),
     ("diffuse_red", "diffuse_green", "diffuse_blue"),
 )
+
+
+def structured(values: Mapping[str, NDArray]) -> NDArray:
+    """Named columns as one packed, little-endian array."""
+    record = [(name, column.dtype.newbyteorder("<")) for name, column in values.items()]
+    return np.asarray(np.rec.fromarrays(list(values.values()), dtype=record))
 
 
 def listing(points: NDArray) -> str:

@@ -34,6 +34,8 @@ class MapOptions:
     """A YAML file with the outlines that split a building into rooms."""
     map_frame: str = "map"
     """The frame into which a bag's messages are brought."""
+    bag_namespace: str = ""
+    """Whose rooms to read from a bag that holds several robots'."""
 
     classes: Mapping[int, str] = field(init=False, repr=False, compare=False)
     outlines: tuple[Outline, ...] = field(init=False, repr=False, compare=False)

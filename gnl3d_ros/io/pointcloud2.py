@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gnl3d_ros.errors import RoomError
+from gnl3d_ros.io.fields import structured
 from gnl3d_ros.io.points import fields_of
 from gnl3d_ros.io.records import field_names
 from gnl3d_ros.scene.room import Room
@@ -75,13 +76,23 @@ def encode(room: Room) -> Buffer:
         # Packed in a float, as RViz and PCL expect.
         red, green, blue = (columns.pop(name).astype("<u4") for name in _CHANNELS)
         columns["rgb"] = (red << 16 | green << 8 | blue).astype("<u4").view("<f4")
-    packed = np.rec.fromarrays(list(columns.values()), names=list(columns))
+    packed = structured(columns)
     datatypes = {code: number for number, code in reversed(_TYPES.items())}
     fields = tuple(
         Field(name, offset, datatypes[kind.str[1:]])
         for name, (kind, offset, *_) in (packed.dtype.fields or {}).items()
     )
     return Buffer(1, len(packed), fields, False, packed.itemsize, packed.nbytes, packed.tobytes())
+
+
+def labels_of(msg: Any) -> dict[int, str]:
+    """The labels of a `gnl3d_ros/RoomCloud`, by instance id."""
+    if len(msg.instance_ids) != len(msg.labels):
+        raise RoomError(f"it has {len(msg.instance_ids)} instance_ids but {len(msg.labels)} labels")
+    pairs = set(zip(map(int, msg.instance_ids), msg.labels, strict=True))
+    if len(labels := dict(pairs)) < len(pairs):
+        raise RoomError("instance_ids holds an id twice, with different labels")
+    return labels
 
 
 def _record(msg: Any) -> np.dtype:

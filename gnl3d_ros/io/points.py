@@ -19,7 +19,6 @@ from gnl3d_ros.scene.sample import finite_rows, rows_by_id
 
 _CHANNELS = ("red", "green", "blue")
 _BOX = ("box_size_x", "box_size_y", "box_size_z", "box_yaw")
-_ENCODED = ((*"xyz", "instance"), (*"xyz", "instance", "rgb"))
 
 
 def room_from_fields(
@@ -66,8 +65,7 @@ def fields_of(room: Room) -> NDArray:
         if room.cloud.rgb is not None:
             columns.update(zip(_CHANNELS, room.cloud.rgb.T, strict=True))
         columns["instance"] = room.cloud.instances(room.ids).astype(ids.dtype)
-    record = [(name, values.dtype.newbyteorder("<")) for name, values in columns.items()]
-    return np.asarray(np.rec.fromarrays(list(columns.values()), dtype=record))
+    return fields.structured(columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,18 +110,13 @@ def _read(
     instance, classes = _ids(array, finite, xyz, options)
     if classes is not None:
         labels = _class_labels(instance, classes, options, labels)
-    rgb = fields.colours(array, _chosen(array, options.color_field))
+    rgb = fields.colours(array, options.color_field)
     return _Points(
         xyz if matrix is None else frames.move(xyz, matrix),
         instance,
         None if rgb is None else fields.to_255(rgb[finite]),
         labels,
     )
-
-
-def _chosen(array: NDArray, name: str) -> str:
-    """The user's name for a field, except in our own clouds, which may travel beside theirs."""
-    return "" if array.dtype.names in _ENCODED and name not in array.dtype.names else name
 
 
 def _boxes(array: NDArray, xyz: Floats, labels: Mapping[int, str]) -> Boxes:
@@ -141,8 +134,8 @@ def _ids(
     def read(name: str) -> Ints:
         return checks.instance_ids(f"field {name!r}", fields.column(array, name)[finite])
 
-    instance_field = fields.find(array, fields.INSTANCE, _chosen(array, options.instance_field))
-    class_field = fields.find(array, fields.CLASS, _chosen(array, options.label_field))
+    instance_field = fields.find(array, fields.INSTANCE, options.instance_field)
+    class_field = fields.find(array, fields.CLASS, options.label_field)
     if class_field == instance_field and not options.label_field:
         class_field = None
     classes = read(class_field) if class_field else None

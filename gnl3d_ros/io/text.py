@@ -38,6 +38,15 @@ def naming(path: Path) -> Iterator[None]:
         raise FileError(f"{path}: {error}") from None
 
 
+@contextmanager
+def needing(extra: str, what: str) -> Iterator[None]:
+    """Around the import of an optional package: say how to get it if it is missing."""
+    try:
+        yield
+    except ImportError as error:
+        raise RoomError(f"to read {what}, pip install 'gnl3d_ros[{extra}]' ({error})") from None
+
+
 def plain(name: object) -> str:
     """A field's, column's or key's name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", str(name).lower())

@@ -125,7 +125,7 @@ class Room:
     ) -> "Room":
         rows, ids, offsets = sample_rows(xyz, instance)
         single = xyz.dtype.kind == "f" and xyz.dtype.itemsize <= 4
-        kept = xyz[rows].astype(np.float32 if single else np.float64)
+        kept: Floats = xyz[rows].astype(np.float32 if single else np.float64)
         owned = offsets[-1]
         colours, colors = None, np.full((len(ids), 3), np.nan)
         if rgb is not None:
