@@ -1,0 +1,127 @@
+"""Pretraining of the point encoder, as a classifier of the objects in generated scans."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from tqdm import trange
+
+from gnl3d_ros.data.layout import Item, furnish
+from gnl3d_ros.data.scans import scan
+from gnl3d_ros.models.object_points import ObjectPoints, object_points
+from gnl3d_ros.models.pointnet import PointEncoder
+
+_HELD_OUT = 0.04  # of the rooms
+_COLOURLESS = 0.4  # of the objects
+
+
+@dataclass(frozen=True)
+class PointTraining:
+    """How long and how fast the point encoder learns."""
+
+    rooms: int = 5000
+    steps: int = 6000
+    batch: int = 96
+    learning_rate: float = 6e-3
+
+    def __post_init__(self) -> None:
+        for name, least in (("rooms", 2), ("steps", 1), ("batch", 2)):
+            if getattr(self, name) < least:
+                raise ValueError(f"{name} must be at least {least}, not {getattr(self, name)}")
+        if not self.learning_rate > 0:
+            raise ValueError(f"learning_rate must be above 0, not {self.learning_rate}")
+
+
+def train_point_encoder(
+    encoder: PointEncoder,
+    classes: Sequence[str],
+    settings: PointTraining,
+    seed: int,
+    device: torch.device | str,
+) -> float:
+    """Train `encoder` from fresh weights and return its accuracy on other generated rooms.
+
+    It is left on `device`, in evaluation mode.
+    """
+    if len(classes) != encoder.classify.out_features:
+        raise ValueError(
+            f"{len(classes)} classes for an encoder of {encoder.classify.out_features}"
+        )
+    rng, held_out = np.random.default_rng(seed), max(int(_HELD_OUT * settings.rooms), 1)
+    objects, labels = _examples(settings.rooms - held_out, classes, encoder.config.points, rng)
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        encoder.load_state_dict(PointEncoder(encoder.config, len(classes)).state_dict())
+        _fit(encoder.to(device), objects, labels, settings, device)
+
+    objects, labels = _examples(held_out, classes, encoder.config.points, rng)
+    with torch.no_grad():
+        batches = torch.arange(len(labels)).split(settings.batch)
+        guesses = [encoder(objects[rows].to(device))[1].argmax(dim=1).cpu() for rows in batches]
+    return (torch.cat(guesses) == labels).float().mean().item()
+
+
+def _fit(
+    encoder: PointEncoder,
+    objects: ObjectPoints,
+    labels: Tensor,
+    settings: PointTraining,
+    device: torch.device | str,
+) -> None:
+    optimizer = torch.optim.AdamW(encoder.parameters(), settings.learning_rate, weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, settings.learning_rate, total_steps=settings.steps + 1, pct_start=0.15
+    )
+    encoder.train()
+    for _ in (bar := trange(settings.steps, desc="point encoder")):
+        rows = torch.randint(len(labels), (settings.batch,))
+        logits = encoder(_varied(objects[rows]).to(device))[1]
+        loss = cross_entropy(logits, labels[rows].to(device), label_smoothing=0.05)
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        schedule.step()
+        bar.set_postfix(loss=f"{loss.item():.2f}", refresh=False)
+    encoder.eval()
+
+
+def _examples(
+    rooms: int, classes: Sequence[str], points: int, rng: np.random.Generator
+) -> tuple[ObjectPoints, Tensor]:
+    """The objects of `classes` in new scanned rooms, and the index of each one's class."""
+    index = {name: row for row, name in enumerate(classes)}
+    groups, names = [], list[str]()
+    for _ in trange(rooms, desc="scans"):
+        items = [_loosened(item, rng) for item in furnish(rng)]
+        room = scan("generated", items, rng, wear=rng.uniform(0.3, 1.4))
+        groups.append(object_points(room, points))
+        names += room.labels
+    labels = torch.tensor([index.get(name, -1) for name in names])
+    if not (known := labels >= 0).any():
+        raise ValueError("the generated rooms hold none of the classes")
+    return ObjectPoints.cat(groups)[known], labels[known]
+
+
+def _loosened(item: Item, rng: np.random.Generator) -> Item:
+    """A little askew, and thickened as a scanner thickens things."""
+    width, depth, height = item.size + rng.exponential(0.02, 3)
+    yaw = item.yaw + rng.normal(0, 0.01 if width > 0.9 else 0.12)
+    return replace(item, size=(width, depth, height), yaw=yaw)
+
+
+def _varied(objects: ObjectPoints) -> ObjectPoints:
+    """Mirrored, stretched, reordered, and often without colour."""
+    count, points = objects.xyz.shape[:2]
+    order = torch.randperm(points)
+    stretch = (0.07 * torch.randn(count, 1, 3)).exp()
+    stretch[:, 0, 0] *= torch.randint(2, (count,)) * 2 - 1
+    light = (objects.rgb[:, order] + 1) * (0.15 * torch.randn(count, 1, 1)).exp() - 1
+    return ObjectPoints(
+        xyz=objects.xyz[:, order] * stretch,
+        rgb=light.clamp(max=1) * (torch.rand(count, 1, 1) > _COLOURLESS),
+        radius=objects.radius * (0.06 * torch.randn(count)).exp(),
+        height=objects.height * (0.08 * torch.randn(count)).exp() + 0.03 * torch.randn(count),
+    )
