@@ -1,5 +1,6 @@
 """The `gnl3d` command. Each command imports what it needs, so `--help` and bad input stay quick."""
 
+import io
 import json
 import sys
 import warnings
@@ -177,6 +178,8 @@ def export(
 
 def main() -> None:
     """Run the command line. Bad input ends in one line on stderr and exit status 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # any label prints in any locale
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _tell(f"warning: {message}")
         try:

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from gnl3d_ros.io import frames
 from gnl3d_ros.io.options import MapOptions
-from gnl3d_ros.io.polygons import OUTSIDE, locate
+from gnl3d_ros.io.polygons import locate, split
 from gnl3d_ros.scene import checks
 from gnl3d_ros.scene.geometry import Floats, Ints
 from gnl3d_ros.scene.room import Room
@@ -54,17 +54,4 @@ class Boxes:
         if not options.outlines:
             return [self.room(name, options)]
         found = locate(options.outlines, checks.metres("centers", self.centers, (-1, 3)))
-        rooms = [
-            self.room(outline.name, options, np.flatnonzero(found == index))
-            for index, outline in enumerate(options.outlines)
-        ]
-        rest = self.room(outside_name(name, options), options, np.flatnonzero(found == OUTSIDE))
-        return [*rooms, rest] if len(rest) else rooms
-
-
-def outside_name(name: str, options: MapOptions) -> str:
-    """What to call the part of the building `name` that no outline covers."""
-    taken = {outline.name for outline in options.outlines}
-    while name in taken:
-        name += " (outside)"
-    return name
+        return split(name, options.outlines, found, lambda own, rows: self.room(own, options, rows))

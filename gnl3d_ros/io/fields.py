@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from gnl3d_ros.errors import RoomError
 from gnl3d_ros.io.text import plain
+from gnl3d_ros.scene.geometry import Ints
 
 # In order of preference. Letter case, punctuation and CloudCompare's `scalar_` do not count.
 INSTANCE = (
@@ -69,16 +70,19 @@ def columns(points: NDArray, spellings: Sequence[str]) -> NDArray | None:
     return np.stack([column(points, name) for name in names], axis=1)
 
 
-def colours(points: NDArray, chosen: str = "") -> NDArray | None:
-    """Each point's red, green and blue, or None. Pass the finite ones through `to_255`."""
+def colours(points: NDArray, rows: Ints | slice, chosen: str = "") -> NDArray | None:
+    """Red, green and blue from 0 to 255, or None. What other rows hold does not count."""
     if name := find(points, _PACKED, chosen):
         if points[name].shape[1:] in ((3,), (4,)):
-            return points[name][:, :3]
-        return _unpack(name, column(points, name))
-    return next((rgb for names in _CHANNELS if (rgb := columns(points, names)) is not None), None)
+            return _to_255(points[name][rows, :3])
+        return _unpack(name, column(points, name)[rows])
+    for names in _CHANNELS:
+        if (rgb := columns(points, names)) is not None:
+            return _to_255(rgb[rows])
+    return None
 
 
-def to_255(rgb: NDArray) -> NDArray:
+def _to_255(rgb: NDArray) -> NDArray:
     """Channels from 0 to 255, where they came as fractions of 1 or as 16 bits."""
     if rgb.dtype.kind == "f":
         rgb = np.nan_to_num(rgb)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gnl3d_ros.errors import RoomError
-from gnl3d_ros.io.tables import read_table
+from gnl3d_ros.io.tables import Row, read_table
 from gnl3d_ros.io.text import entry, naming, read_json, read_text, read_yaml, whole_number
+from gnl3d_ros.scene import checks
 
 _WRAPPERS = ("names", "label_names", "class_names", "labels", "classes", "categories", "objects")
 _ID_KEYS = ("id", "instance", "instance_id", "class_id", "label")
@@ -24,7 +25,7 @@ def read_names(path: Path) -> dict[int, str]:
         if suffix in (".yaml", ".yml"):
             return names_from(read_yaml(path))
         if suffix in (".csv", ".tsv"):
-            return _by_id((row["id"], row["name"]) for row in read_table(path, ("id", "name")))
+            return _from_table(read_table(path, ("id",)))
         return _from_lines([line.strip() for line in read_text(path).rstrip().splitlines()])
 
 
@@ -40,6 +41,12 @@ def names_from(content: Any) -> dict[int, str]:
         (entry(item, *_ID_KEYS) if isinstance(item, dict) else index, item)
         for index, item in enumerate(content)
     )
+
+
+def _from_table(rows: list[Row]) -> dict[int, str]:
+    if rows and entry(rows[0].cells, *_NAME_KEYS) is None:
+        raise RoomError("the header lacks the column name; it needs id,name")
+    return _by_id((row.whole_number("id"), entry(row.cells, *_NAME_KEYS)) for row in rows)
 
 
 def _from_lines(lines: list[str]) -> dict[int, str]:
@@ -65,7 +72,7 @@ def _by_id(pairs: Iterable[tuple[object, object]]) -> dict[int, str]:
         name = entry(value, *_NAME_KEYS) if isinstance(value, dict) else value
         if value is not None and not isinstance(name, str):
             raise RoomError(f"the name of {key!r} must be text, not {type(name).__name__}")
-        text = str(name or "").strip()
+        text = checks.label(name)
         if names.setdefault(whole_number(key), text) != text:
             raise RoomError(f"id {key} has two names, {names[whole_number(key)]!r} and {text!r}")
     return names

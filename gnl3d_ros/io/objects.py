@@ -1,7 +1,8 @@
 """The CSV of objects: one box a row."""
 
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ from gnl3d_ros.errors import RoomError
 from gnl3d_ros.io.boxes import Boxes
 from gnl3d_ros.io.options import MapOptions
 from gnl3d_ros.io.tables import Row, read_numbers, read_table
-from gnl3d_ros.io.text import whole_number
 from gnl3d_ros.scene import checks
 from gnl3d_ros.scene.geometry import Floats
 from gnl3d_ros.scene.room import Room
@@ -27,6 +27,7 @@ def read_objects(path: Path, options: MapOptions) -> list[Room]:
         raise RoomError("the table has a header but no objects")
     members = _members(rows)
     checks.room_count(len(members))
+    _check_spellings(rows[min(own.values())] for own in members.values())
     _check_optional_columns(list(rows[0].cells))
     values = read_numbers(rows, (*_BOX, "yaw", *_CHANNELS))
     box, yaws, colors = values[:, :6], np.nan_to_num(values[:, 6:7]), values[:, 7:]
@@ -34,6 +35,8 @@ def read_objects(path: Path, options: MapOptions) -> list[Room]:
     _refuse(rows, _BOX[3:], box[:, 3:] < 0, "must not be negative")
     _refuse(rows, ("yaw",), np.abs(yaws) > _MAX_YAW, "must be in radians, not degrees")
     _refuse(rows, _CHANNELS, (colors < 0) | (colors > 255), "must be from 0 to 255")
+    blank = np.isnan(colors)
+    _refuse(rows, _CHANNELS, blank & ~blank.all(axis=1, keepdims=True), "must complete the colour")
     ids = np.empty(len(rows), np.int64)
     for indices in members.values():
         ids[list(indices.values())] = list(indices)
@@ -46,16 +49,27 @@ def _members(rows: Sequence[Row]) -> dict[str, dict[int, int]]:
     """For each room, the index of each id's row."""
     members: dict[str, dict[int, int]] = defaultdict(dict)
     for index, row in enumerate(rows):
-        try:
-            if not row["room"]:
-                raise RoomError("the room is empty")
-            if (own := whole_number(row["id"])) < 0:
-                raise RoomError(f"the id {own} is negative, which marks no object")
-            if (first := members[row["room"]].setdefault(own, index)) != index:
-                raise RoomError(f"room {row['room']!r} has id {own} on line {rows[first].line} too")
-        except RoomError as error:
-            raise RoomError(f"line {row.line}: {error}") from None
+        if not (name := row["room"]):
+            raise RoomError(f"line {row.line}: the room is empty")
+        if (own := row.whole_number("id")) < 0:
+            raise RoomError(f"line {row.line}: the id {own} is negative, which marks no object")
+        if (first := members[name].setdefault(own, index)) != index:
+            raise RoomError(
+                f"line {row.line}: room {name!r} has the id {own} on line {rows[first].line} too"
+            )
     return members
+
+
+def _check_spellings(first_rows: Iterable[Row]) -> None:
+    """A slip in one row would otherwise move its object to a room of its own."""
+    seen: dict[str, Row] = {}
+    for row in first_rows:
+        key = " ".join(unicodedata.normalize("NFKC", row["room"]).casefold().rstrip(".").split())
+        if (other := seen.setdefault(key, row)) is not row:
+            raise RoomError(
+                f"line {row.line}: room {row['room']!r} is nearly {other['room']!r} of line "
+                f"{other.line}: spell them alike, or give them names that differ more"
+            )
 
 
 def _check_optional_columns(columns: Sequence[str]) -> None:

@@ -48,6 +48,8 @@ class MapOptions:
         if isinstance(given := self.class_names, str):
             raise RoomError("class_names must be a list of names, not one text")
         classes = read_names(Path(self.label_file).expanduser()) if self.label_file else {}
+        if self.label_file and not any(classes.values()):
+            raise RoomError(f"{self.label_file}: the file holds no names")
         classes |= names_from(dict(given) if isinstance(given, Mapping) else list(given))
         polygons = self.room_polygons
         outlines = read_outlines(Path(polygons).expanduser()) if polygons else ()

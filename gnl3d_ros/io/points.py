@@ -1,17 +1,17 @@
 """From a structured array of points to rooms and back: the one path for files, bags and topics."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gnl3d_ros.errors import RoomError
 from gnl3d_ros.io import fields, frames
-from gnl3d_ros.io.boxes import Boxes, outside_name
+from gnl3d_ros.io.boxes import Boxes
 from gnl3d_ros.io.clusters import cluster
 from gnl3d_ros.io.options import DEFAULT_OPTIONS, MapOptions
-from gnl3d_ros.io.polygons import OUTSIDE, share_out
+from gnl3d_ros.io.polygons import share_out, split
 from gnl3d_ros.scene import checks
 from gnl3d_ros.scene.geometry import Floats, Ints
 from gnl3d_ros.scene.room import Room
@@ -77,18 +77,18 @@ class _Points:
     rgb: NDArray | None
     labels: Mapping[int, str]
 
-    def room(self, name: str, options: MapOptions, rows: Ints | slice = slice(None)) -> Room:
-        rgb = None if self.rgb is None else self.rgb[rows]
-        return Room.from_points(name, self.xyz[rows], self.instance[rows], rgb, self.labels)
+    def room(self, name: str, options: MapOptions) -> Room:
+        return Room.from_points(name, self.xyz, self.instance, self.rgb, self.labels)
 
     def rooms(self, name: str, options: MapOptions) -> list[Room]:
+        whole = replace(self, rgb=None if self.rgb is None else np.ascontiguousarray(self.rgb))
         found = share_out(options.outlines, self.xyz, self.instance)
-        rooms = [
-            self.room(outline.name, options, np.flatnonzero(found == index))
-            for index, outline in enumerate(options.outlines)
-        ]
-        rest = self.room(outside_name(name, options), options, np.flatnonzero(found == OUTSIDE))
-        return [*rooms, rest] if len(rest) else rooms
+        return split(name, options.outlines, found, whole._part)
+
+    def _part(self, name: str, rows: Ints) -> Room:
+        rgb = None if self.rgb is None else self.rgb.take(rows, axis=0)
+        xyz = self.xyz.take(rows, axis=0)
+        return Room.from_points(name, xyz, self.instance[rows], rgb, self.labels)
 
 
 # A buffer may hold any bits, signalling NaNs among them. What is not finite is dropped or refused.
@@ -110,13 +110,8 @@ def _read(
     instance, classes = _ids(array, finite, xyz, options)
     if classes is not None:
         labels = _class_labels(instance, classes, options, labels)
-    rgb = fields.colours(array, options.color_field)
-    return _Points(
-        xyz if matrix is None else frames.move(xyz, matrix),
-        instance,
-        None if rgb is None else fields.to_255(rgb[finite]),
-        labels,
-    )
+    rgb = fields.colours(array, finite, options.color_field)
+    return _Points(xyz if matrix is None else frames.move(xyz, matrix), instance, rgb, labels)
 
 
 def _boxes(array: NDArray, xyz: Floats, labels: Mapping[int, str]) -> Boxes:

@@ -1,7 +1,7 @@
 """The outlines of a building's rooms, and which room each point belongs to."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from gnl3d_ros.errors import RoomError
 from gnl3d_ros.io.text import entry, naming, plain, read_yaml
 from gnl3d_ros.scene import checks
 from gnl3d_ros.scene.geometry import Floats, Ints
+from gnl3d_ros.scene.room import Room
 from gnl3d_ros.scene.sample import rows_by_id
 
 OUTSIDE = -1
@@ -63,8 +64,10 @@ def locate(
     order = sorted(range(len(outlines)), key=lambda index: outlines[index].polygon.area)
     for margin in margins:
         rows = np.flatnonzero(found == OUTSIDE)
+        if not len(rows):
+            break
         rows = rows[np.argsort(xyz[rows, 0])]
-        x, y, z = np.ascontiguousarray(xyz[rows].T, dtype=np.float64)
+        x, y, z = np.ascontiguousarray(xyz.take(rows, axis=0).T, dtype=np.float64)
         for index in order:
             outline = outlines[index]
             shape = outline.polygon.buffer(margin)
@@ -82,13 +85,27 @@ def share_out(outlines: Sequence[Outline], xyz: Floats, instance: Ints) -> Ints:
     """Like `locate`, but furniture in a doorway goes whole to the room that has most of it."""
     found = locate(outlines, xyz)
     for rows in rows_by_id(instance).values():
-        inside = found[rows][found[rows] != OUTSIDE]
-        if len(inside) and np.ptp(xyz[rows], axis=0).max() <= _WHOLE_METRES:
-            found[rows] = np.bincount(inside).argmax()
+        places = found[rows]
+        if places.min() < places.max() and np.ptp(xyz[rows], axis=0).max() <= _WHOLE_METRES:
+            found[rows] = np.bincount(places[places != OUTSIDE]).argmax()
     # Points of no object a little further out may still be in the way of a goal.
     stray = np.flatnonzero((found == OUTSIDE) & (instance < 0))
     found[stray] = locate(outlines, xyz[stray], _OBSTACLE_MARGINS)
     return found
+
+
+def split(
+    building: str, outlines: Sequence[Outline], found: Ints, build: Callable[[str, Ints], Room]
+) -> list[Room]:
+    """A room built from the rows `found` in each outline, and one for any objects outside them."""
+    names = [outline.name for outline in outlines]
+    while building in names:
+        building += " (outside)"
+    rows = rows_by_id(found - OUTSIDE)
+    rest, *rooms = (
+        build(name, rows.get(index, found[:0])) for index, name in enumerate([building, *names])
+    )
+    return [*rooms, rest] if len(rest) else rooms
 
 
 def _outline(name: object, value: Any) -> Outline:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from gnl3d_ros.errors import RoomError
-from gnl3d_ros.io.text import naming, plain, read_text
+from gnl3d_ros.io.text import naming, plain, read_text, whole_number
 from gnl3d_ros.scene.geometry import Floats
 
 _SEPARATORS = ",;\t|"
@@ -34,6 +35,13 @@ class Row:
         """The cell under a column that the table may lack."""
         return self.cells.get(column, default)
 
+    def whole_number(self, column: str) -> int:
+        """The id under `column`."""
+        try:
+            return whole_number(self[column])
+        except RoomError as error:
+            raise RoomError(f"line {self.line}: {error}") from None
+
 
 def read_table(path: Path | str, required: Sequence[str]) -> list[Row]:
     """The rows under the first line that names every `required` column.
@@ -41,7 +49,8 @@ def read_table(path: Path | str, required: Sequence[str]) -> list[Row]:
     That line also shows the separator. Titles above it, empty rows and repeats of it are skipped.
     """
     with naming(Path(path)):
-        lines = io.StringIO(read_text(Path(path)), newline=None).readlines()
+        text = unicodedata.normalize("NFC", read_text(Path(path)))
+        lines = io.StringIO(text, newline=None).readlines()
         start, separator, columns = _find_header(lines, required)
         return list(_rows(lines, start, separator, columns))
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -81,7 +81,7 @@ def read_yaml(path: Path) -> Any:
         raise RoomError(f"not valid YAML: {' '.join(str(error).split())}") from None
 
 
-def entry(mapping: dict[str, Any], *keys: str) -> Any:
+def entry(mapping: Mapping[str, Any], *keys: str) -> Any:
     """The value of the first of `keys` that `mapping` has in any spelling, or None."""
     values = {plain(key): value for key, value in mapping.items()}
     return next((values[plain(key)] for key in keys if plain(key) in values), None)

@@ -109,10 +109,10 @@ def colours(field: str, values: NDArray) -> NDArray:
 
 
 def label(value: object) -> str:
-    """A label as text, empty for None."""
+    """A label as text with single spaces, empty for None."""
     if value is not None and not isinstance(value, str):
         raise RoomError(f"labels must be text, not {value!r}")
-    return str(value or "").strip()
+    return " ".join(str(value or "").split())
 
 
 def labels_by_id(labels: Mapping[int, str]) -> dict[int, str]:

@@ -91,6 +91,6 @@ def _thin(xyz: Floats, rows: Ints) -> Ints:
     """One of `rows` for each voxel, so that a small obstacle outlives a densely seen floor."""
     voxel = _LOOSE_VOXEL
     while len(rows) > LOOSE_POINTS:
-        rows = rows[np.sort(np.unique(voxels(xyz[rows], voxel), return_index=True)[1])]
+        rows = rows[np.sort(np.unique(voxels(xyz.take(rows, axis=0), voxel), return_index=True)[1])]
         voxel *= 1.5
     return rows
