@@ -3,6 +3,4 @@ string name                     # any text
 sensor_msgs/PointCloud2 cloud   # x y z, instance, optional rgb and label; its header dates the room
 int64[] instance_ids            # optional: instance_ids[i] is called labels[i]
 string[] labels
-string[] aliases                # optional: other names by which a sentence may name the room
-Box[] boxes                     # in place of points, in the frame of cloud.header
 bool from_disk                  # such a room never replaces one that was seen live

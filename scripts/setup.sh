@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/demo and scripts/test share. Source it from the root of the checkout.
+# What the scripts in this folder share. Source it from the root of the checkout.
 
 venv="$PWD/.venv"
 python="${PYTHON:-python3}"

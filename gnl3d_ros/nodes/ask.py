@@ -33,7 +33,8 @@ def ask(text: str, rooms: Sequence[str] = (), namespace: str = "", timeout: floa
     context = Context()
     rclpy.init(args=[], context=context)
     try:
-        node = rclpy.create_node(f"gnl3d_ask_{os.getpid()}", namespace=namespace, context=context)
+        name = f"gnl3d_ask_{os.getpid()}"
+        node = rclpy.create_node(name, namespace=namespace, context=context, enable_rosout=False)
         client = node.create_client(Ground, "grounding/ground")
         service = node.resolve_service_name(client.srv_name)
         if not client.wait_for_service(timeout):

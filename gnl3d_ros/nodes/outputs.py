@@ -1,0 +1,53 @@
+"""The topics on which the answer to `query` goes out."""
+
+import importlib.util
+
+from geometry_msgs.msg import PoseArray, PoseStamped
+from rclpy.node import Node
+from visualization_msgs.msg import MarkerArray
+
+from gnl3d_ros.msg import GroundingResult
+from gnl3d_ros.nodes.goal_gate import Request
+from gnl3d_ros.nodes.markers import answer_markers
+from gnl3d_ros.nodes.qos import LATCHED, VOLATILE
+
+
+class Outputs:
+    """The only publisher of goals."""
+
+    def __init__(self, node: Node, navigate: bool) -> None:
+        # Goals are never latched: a navigator that starts later must not get an old one.
+        topics = ["grounding/goal_pose", *(["goal_pose"] if navigate else [])]
+        self._goals = [node.create_publisher(PoseStamped, t, VOLATILE.profile(1)) for t in topics]
+        views = [
+            (PoseArray, "grounding/target_poses", _poses),
+            (MarkerArray, "grounding/markers", answer_markers),
+        ]
+        if importlib.util.find_spec("vision_msgs"):
+            from gnl3d_ros.nodes.vision import Detection3DArray, detections_message
+
+            views.append((Detection3DArray, "grounding/detections", detections_message))
+        self._views = [
+            (node.create_publisher(kind, topic, LATCHED.profile(1)), view)
+            for kind, topic, view in views
+        ]
+        self._result = node.create_publisher(
+            GroundingResult, "grounding/result", LATCHED.profile(1)
+        )
+
+    def publish(self, result: GroundingResult, request: Request) -> None:
+        """Publish an answer, and its goal if the request may still send one."""
+        if result.has_goal and request.refusal:
+            result.message += f"; goal not sent: {request.refusal}"
+        elif result.has_goal:
+            request.spend()
+            result.goal_sent = True
+            for publisher in self._goals:
+                publisher.publish(result.goal)
+        self._result.publish(result)
+        for publisher, view in self._views:
+            publisher.publish(view(result))
+
+
+def _poses(result: GroundingResult) -> PoseArray:
+    return PoseArray(header=result.header, poses=[target.pose for target in result.targets])
