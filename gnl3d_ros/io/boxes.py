@@ -28,7 +28,7 @@ class Boxes:
 
     def moved(self, transform: Floats | None) -> "Boxes":
         """The boxes in another frame, given the 4x4 `transform` into it."""
-        if transform is None:
+        if transform is None or not len(self.ids):
             return self
         turns = Rotation.from_rotvec(np.outer(self.yaws, [0, 0, 1])).as_matrix()
         sizes, yaws = frames.upright_boxes(self.sizes, transform[:3, :3] @ turns)

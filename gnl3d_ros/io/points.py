@@ -117,8 +117,9 @@ def _read(
 def _boxes(array: NDArray, xyz: Floats, labels: Mapping[int, str]) -> Boxes:
     ids = fields.column(array, "instance")
     boxes = checks.metres("boxes", np.stack([fields.column(array, n) for n in _BOX], 1), (-1, 4))
+    sizes, yaws = checks.sizes(boxes[:, :3]), boxes[:, 3]
     names = [labels.get(own, "") for own in ids.tolist()]
-    return Boxes(ids, names, xyz, boxes[:, :3], boxes[:, 3], fields.columns(array, _CHANNELS))
+    return Boxes(ids, names, xyz, sizes, yaws, fields.columns(array, _CHANNELS))
 
 
 def _ids(

@@ -62,6 +62,7 @@ def read_ascii(file: BinaryIO, record: np.dtype, count: int) -> NDArray:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # about empty lines
+            warnings.simplefilter("error", DeprecationWarning)  # NumPy 1 would read id 2.5 as 2
             points = np.loadtxt(file, record, max_rows=count, ndmin=1)
     except ValueError as error:
         cause = str(error).partition("; use `usecols`")[0]

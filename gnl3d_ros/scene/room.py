@@ -133,7 +133,7 @@ class Room:
             totals = np.add.reduceat(colours[:owned], offsets[:-1], dtype=np.float64)
             colors = totals / np.diff(offsets)[:, None]
         heading = geometry.heading_of_points(kept, offsets)
-        centers, sizes = geometry.boxes_around(kept[:owned], offsets, heading)
+        centers, sizes = geometry.boxes_around(kept[:owned].astype(float), offsets, heading)
         floor = geometry.floor_height(centers[:, 2] - sizes[:, 2] / 2)
         if len(loose := kept[owned:, 2]):
             # Where only things on tables are segmented, the floor shows in the other points.

@@ -82,6 +82,13 @@ def test_a_damaged_header_gives_a_sound_room_or_an_error_that_names_the_file(tmp
             assert name in str(error)
 
 
+def test_a_fraction_in_a_field_of_whole_numbers_is_refused(tmp_path):
+    header = "FIELDS x y z instance\nTYPE F F F I\nPOINTS 1\nDATA ascii\n"
+    (tmp_path / "a.pcd").write_text(header + "0 0 0 2.5\n")
+    with pytest.raises(RoomError, match=r"do not match the header.*2\.5"):
+        load_map(tmp_path)
+
+
 def test_a_version_5_header_is_read_and_its_lack_of_instances_explained(tmp_path):
     header = "VERSION .5\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nWIDTH 1\nHEIGHT 1\nPOINTS 1\n"
     (tmp_path / "old.pcd").write_text(header + "DATA ascii\n1 2 3\n")

@@ -171,6 +171,11 @@ def test_an_encoded_room_decodes_to_itself(room):
     assert_same(room_from_fields(room.name, decode(encode(room)), labels=labels), room)
 
 
+def test_an_empty_room_can_be_transformed():
+    for empty in (Room.from_boxes("a", [], [], [], []), Room.from_points("a", [], [])):
+        assert len(room_from_fields("a", decode(encode(empty)), transform=np.eye(4))) == 0
+
+
 def test_fields_of_any_name_can_be_chosen():
     xyz, instance, rgb = study()
     array = array_of(xyz, instance=instance * 0, segment=instance, kind=instance, tint=packed(rgb))
