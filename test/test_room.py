@@ -32,7 +32,7 @@ def test_boxes_labels_and_colours_come_from_the_points():
 
 
 def test_a_turned_and_shifted_cloud_keeps_the_same_sample_and_boxes():
-    xyz, instance = cloud(DESK, CHAIR, (*WHOLE, -1))
+    xyz, instance = cloud(DESK, CHAIR, (*WHOLE, -1), count=40_000)
     shift = np.array([5e5, -4e6, 30])
     room = Room.from_points("a", xyz, instance)
     moved = Room.from_points("a", turn(xyz, 0.6) + shift, instance)

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from gnl3d_ros.scene import checks
 from gnl3d_ros.scene.checks import NO_OBJECT
-from gnl3d_ros.scene.geometry import Floats, Ints, spread_rows
+from gnl3d_ros.scene.geometry import Floats, Ints, spread_rows, turn
 
 OBJECT_POINTS = 1024
 LOOSE_POINTS = 30_000
 _LOOSE_VOXEL = 0.04
+_OFF_BORDER = 0.0173  # so that rounding does not decide on which side of a voxel a flat floor lies
 # A fixed stride would keep one column of a cloud that is ordered as a grid, as a depth image is.
 _JITTER = np.arange(OBJECT_POINTS) ** 2 * (5**0.5 - 1) / 2 % 1
 
@@ -89,8 +90,14 @@ def sample_rows(xyz: Floats, instance: Ints) -> tuple[Ints, Ints, Ints]:
 
 def _thin(xyz: Floats, rows: Ints) -> Ints:
     """One of `rows` for each voxel, so that a small obstacle outlives a densely seen floor."""
+    if len(rows) <= LOOSE_POINTS:
+        return rows
+    # The grid is fixed to the cloud, so it turns and shifts with it.
+    local = xyz.take(rows, axis=0).astype(np.float64, copy=False)
+    local -= local[:: len(rows) // 100].mean(axis=0)
+    local = local @ turn(np.eye(3), -np.arctan2(local[0, 1], local[0, 0])) + _OFF_BORDER
     voxel = _LOOSE_VOXEL
     while len(rows) > LOOSE_POINTS:
-        rows = rows[np.sort(np.unique(voxels(xyz.take(rows, axis=0), voxel), return_index=True)[1])]
-        voxel *= 1.5
+        kept = np.sort(np.unique(voxels(local, voxel), return_index=True)[1])
+        rows, local, voxel = rows[kept], local.take(kept, axis=0), voxel * 1.5
     return rows
