@@ -24,7 +24,7 @@ _LIBRARIES = {
     "reallusion": "Reallusion.sh3f",
     "scopia": "Scopia.sh3f",
 }
-_CACHE_FORMAT = 1  # rises whenever `Surface.of_triangles` changes
+_CACHE_FORMAT = 2  # rises whenever `Surface.of_triangles` changes
 _Y_UP_TO_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from gnl3d_ros.data.catalog import kinds
 from gnl3d_ros.data.plan import Item
 from gnl3d_ros.data.shapes import random_surface
-from gnl3d_ros.data.surface import draw
 from gnl3d_ros.scene.geometry import Floats, turn
 from gnl3d_ros.scene.room import Room
 
-_FEWEST, _MOST = 12, 400  # points of one item, before any are lost
+_FEWEST = 12  # points of one item, before any are lost
+_LARGEST = 0.8  # square metres; a room keeps only a sample of a larger item's points anyway
 _CAMERAS = 10
 _LEAST_KEPT = 0.15  # no one loss leaves less than this share of an item's points
 
@@ -49,7 +49,7 @@ class _Scanner:
         self, items: Sequence[Item], rng: np.random.Generator, density: float, wear: float
     ) -> None:
         self.items, self.rng, self.wear = items, rng, wear
-        self.density = density * rng.lognormal(0, 0.4)
+        self.density, self.most = density * rng.lognormal(0, 0.4), density * _LARGEST
         self.centers = np.array([item.center for item in items], dtype=float)
         self.reaches = np.array([item.reach() for item in items])
         self.structure = np.array([self._is_structure(item) for item in items])
@@ -119,11 +119,18 @@ class _Scanner:
             rows = np.arange(len(surface.xyz))
         areas = np.sqrt(surface.facing[rows] @ (size.prod() / size) ** 2)
         area = 5 * areas.sum() / len(surface.xyz)  # a shape shows about five faces of its cube
-        count = int(min(max(area * self.density, _FEWEST), _MOST, max(len(rows) / 2, _FEWEST)))
-        return surface.xyz[rows[draw(areas, count, rng)]] * size
+        count = max(int(min(area * self.density, self.most)), _FEWEST)
+        # A mesh has more vertices in some parts than in others.
+        weights = areas * np.exp(
+            rng.uniform(0, 0.8) * np.sin(surface.xyz[rows] @ rng.normal(0, 5, 3))
+        )
+        rows = rng.choice(rows, count, p=weights / weights.sum())
+        # A point that is drawn twice slides along the surface to a place of its own.
+        slide = rng.normal(0, 0.012, (count, 3)) * (1 - surface.facing[rows])
+        return (surface.xyz[rows] + slide).clip(-0.5, 0.5) * size
 
     def _worn(self, local: Floats, item: Item) -> Floats:
-        """Less a hole, a side that was out of view, and the legs or foot."""
+        """Bent, and less a hole, a side that was out of view, the legs or all but the front."""
         rng, size = self.rng, np.maximum(item.size, 1e-3)
         unit = local / size
         kept = np.ones(len(local), dtype=bool)
@@ -133,9 +140,13 @@ class _Scanner:
         if self._happens(0.3):
             along = unit @ rng.normal(0, 1, 3)
             kept &= along > along.min() + np.ptp(along) * rng.uniform(0.1, 0.5)
-        if self._happens(0.55 if kinds()[item.kind].shape == "chair" else 0.25):
-            kept &= unit[:, 2] + 0.5 > rng.uniform(0.05, 0.5)
-        return _keep(local, kept)
+        shape = kinds()[item.kind].shape
+        if self._happens(0.5 if shape in ("chair", "lamp") else 0.25):
+            kept &= unit[:, 2] + 0.5 > rng.uniform(0.05, 0.55)
+        if self._happens(0.25 if shape in ("cabinet", "box") else 0):
+            kept &= unit[:, 1] + 0.5 < rng.uniform(0.1, 0.7)
+        bend = min(0.05 * size.max(), 0.03) * rng.uniform(0, self.wear)
+        return _keep(local + bend * self._ripples(unit, 3), kept)
 
     def _fragment(self, local: Floats, item: Item) -> Floats:
         """Part of a wall, floor or ceiling: real rooms have more corners and gaps than plans do."""

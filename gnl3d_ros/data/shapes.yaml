@@ -4,6 +4,8 @@
 # model of Debian's sweethome3d-furniture. A class with both uses each sort half of the time.
 # A class that is not here uses the recipe that its `shape` names.
 
+wall: wall panel
+
 chair: >-
   chair chair office_chair cc0/oakChair cc0/plasticChair cc0/sillaBlanca cc0/chair cc0/antiqueChair
   cc0/chairWithCushion cc0/chair2 cc0/osakaChair cc0/thonet cc0/armchair ccby/cafe_set_mota_chair
@@ -46,8 +48,8 @@ round table: round_table kator/cafe-table scopia/round-table scopia/bar_table cc
 coffee table: >-
   table table round_table ccby/coffeeTable scopia/saloon_table scopia/coffee_table
   scopia/living_room_table scopia/table_wood_and_iron scopia/coffee-table2 scopia/rattanTable
-end table: table table round_table cabinet
-nightstand: cabinet cabinet table cc0/bedsideTable2 ccby/bedsideTable
+end table: table table round_table nightstand
+nightstand: cabinet nightstand nightstand cc0/bedsideTable2 ccby/bedsideTable
 desk: >-
   desk desk table cc0/desk cc0/lbDesk ccby/biurko3 ccby/simpleDesk scopia/desk_table
   scopia/kids_desk_table scopia/kids_wooden_desk scopia/wooden_office_pear_table_rect
@@ -91,17 +93,18 @@ fireplace: cabinet scopia/fireplace1
 column: panel cylinder
 fire extinguisher: bottle cc0/fireExtinguisher
 clock: disc
+mirror: mirror mirror panel
 
 lamp: >-
-  lamp cc0/lamp2 ccby/lamp kator/pedestal-vase-lamp scopia/little_lamp1 scopia/little_lamp2
+  lamp shade cc0/lamp2 ccby/lamp kator/pedestal-vase-lamp scopia/little_lamp1 scopia/little_lamp2
   scopia/little_lamp3 scopia/table_lamp scopia/livingroom_lamp1 cc0/desklamp
 desk lamp: cc0/desklamp scopia/desk_lamp1 scopia/desk_lamp2
 floor lamp: floor_lamp scopia/living_lamp
-light: lamp blob cc0/wallLight kator/porch-light
+light: lamp shade blob cc0/wallLight kator/porch-light
 ceiling light: box bowl kator/fluorescent scopia/ceiling-lamp scopia/chandelier-lamp
 ceiling fan: cc0/ceilingFan
 fan: fan cc0/tableFan cc0/riggedFan
-tv: screen panel cc0/led_tv scopia/wall-flat-tv scopia/tv
+tv: screen screen panel panel mirror cc0/led_tv scopia/wall-flat-tv scopia/tv
 monitor: screen
 laptop: laptop ccby/laptop kator/apple-ibook-2001
 printer: machine scopia/inkjet_and_scanner_printer
@@ -143,6 +146,10 @@ urinal: cc0/urinal scopia/small-urinal
 bathtub: tub ccby/bath_jay_hardy
 shower: alcove cc0/showerStall
 towel: garment garment box cc0/towel2 cc0/towel3 ccby/towel
+toilet paper dispenser: dispenser
+paper towel dispenser: dispenser
+soap dispenser: dispenser
+hand dryer: dispenser
 plunger: stick
 toilet brush: stick cc0/toiletBrush
 washing machine: box machine ccby/washing_machine scopia/clothes_washing_machine

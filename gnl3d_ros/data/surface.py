@@ -13,7 +13,8 @@ _DENSE, _KEPT = 10_000, 2_500
 _VOXELS = 14
 
 # From a cube's centre to its faces, edges and corners; a little off, so no face is seen edge-on.
-_VIEWS = np.array([view for view in product((-1, 0, 1), repeat=3) if any(view)]) + [0.05, -0.1, 0.1]
+_VIEWS = np.array([view for view in product((-1.0, 0.0, 1.0), repeat=3) if any(view)])
+_VIEWS += (0.05, -0.1, 0.1)
 _VIEWS /= np.linalg.norm(_VIEWS, axis=1, keepdims=True)
 
 
@@ -22,7 +23,7 @@ class Surface:
     """P points of a shape that is stretched to fill the cube from -0.5 to 0.5, its front at -y."""
 
     xyz: NDArray[np.float32]
-    """(P, 3), in random order."""
+    """(P, 3)."""
     facing: NDArray[np.float32]
     """(P, 3): the squares of each point's unit normal."""
     views: NDArray[np.int32]
@@ -40,8 +41,8 @@ class Surface:
         voxels = ((xyz + 0.5) * (_VOXELS - 1)).round().astype(np.int64) @ _VOXELS ** np.arange(3)
         seen = np.flatnonzero(views)
         weights = np.bincount(voxels[seen])[voxels[seen]] ** -0.5
-        rng = np.random.default_rng(seed)
-        kept = rng.permutation(seen[draw(weights, min(_KEPT, len(seen) // 2), rng)])
+        count = min(_KEPT, len(seen) // 2)
+        kept = np.random.default_rng(seed).choice(seen, count, False, weights / weights.sum())
         facing = mesh.triangles_cross[faces[kept]] ** 2
         facing /= facing.sum(axis=1, keepdims=True)
         return cls(xyz[kept].astype(np.float32), facing.astype(np.float32), views[kept])
@@ -50,11 +51,6 @@ class Surface:
         """The rows of the points that are seen from any of `directions` (D, 3)."""
         wanted = np.bitwise_or.reduce(1 << (directions @ _VIEWS.T).argmax(axis=1))
         return np.flatnonzero(self.views & wanted)
-
-
-def draw(weights: Floats, count: int, rng: np.random.Generator) -> NDArray[np.int64]:
-    """`count` different rows, each with a chance that follows its weight."""
-    return np.argsort(rng.exponential(size=len(weights)) / weights)[:count]
 
 
 def _views(xyz: Floats, pixel: float) -> NDArray[np.int32]:

@@ -13,6 +13,7 @@ from gnl3d_ros.scene.room import Room
 
 _QUARTER_TURNS = np.arange(4) * np.pi / 2
 _LEAST_RADIUS = 1e-3
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,9 @@ def object_points(room: Room, count: int) -> ObjectPoints:
     """`count` points of each object, repeated where it has fewer, whatever the room's frame."""
     if room.cloud is None:
         raise RoomError(f"room {room.name!r} holds boxes, and no points to encode")
-    rows = spread_rows(room.cloud.offsets, count)
+    # Grouping takes the first points in a ball, so a sensor's scan order must not show.
+    mixed = np.argsort(np.arange(count) * _GOLDEN_RATIO % 1)
+    rows = spread_rows(room.cloud.offsets, count)[:, mixed]
     xyz = room.cloud.xyz[rows].astype(np.float64)
     centers = xyz.mean(axis=1)
     xyz = turn(xyz - centers[:, None], -room.heading)

@@ -130,7 +130,7 @@ class SetAbstraction(nn.Module):
 
 
 class PointEncoder(nn.Module):
-    """An object's points to a feature and a class. Call `eval()` on a frozen one: it has batch norm."""
+    """An object's points to a feature and a class. It has batch norm: `eval()` a frozen one."""
 
     def __init__(self, config: PointNetConfig, classes: int) -> None:
         super().__init__()

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from tqdm import trange
 
+from gnl3d_ros.data.catalog import kinds
 from gnl3d_ros.data.layout import Item, furnish
 from gnl3d_ros.data.scans import scan
 from gnl3d_ros.models.object_points import ObjectPoints, object_points
@@ -16,14 +17,23 @@ from gnl3d_ros.models.pointnet import PointEncoder
 
 _HELD_OUT = 0.04  # of the rooms
 _COLOURLESS = 0.4  # of the objects
+# The most that a side may grow where a scan often takes in more: a headboard, a pedestal.
+_GROWTH = {
+    "bed": (0.2, 0.1, 0.9),
+    "curtain": (2.0, 1.0, 0.1),
+    "pillow": (0.5, 0.5, 0.4),
+    "sink": (0.2, 0.2, 2.5),
+    "trash can": (0.6, 0.6, 0.9),
+    "window": (1.0, 1.0, 0.3),
+}
 
 
 @dataclass(frozen=True)
 class PointTraining:
     """How long and how fast the point encoder learns."""
 
-    rooms: int = 5000
-    steps: int = 6000
+    rooms: int = 4500
+    steps: int = 5000
     batch: int = 96
     learning_rate: float = 6e-3
 
@@ -106,10 +116,21 @@ def _examples(
 
 
 def _loosened(item: Item, rng: np.random.Generator) -> Item:
-    """A little askew, and thickened as a scanner thickens things."""
-    width, depth, height = item.size + rng.exponential(0.02, 3)
-    yaw = item.yaw + rng.normal(0, 0.01 if width > 0.9 else 0.12)
-    return replace(item, size=(width, depth, height), yaw=yaw)
+    """Askew, thickened as a scanner thickens things, and of a less usual size."""
+    if kinds()[item.kind].place == "structure":
+        return replace(
+            item, size=(item.size[0], item.size[1] + rng.exponential(0.04), item.size[2])
+        )
+    growth = 1 + rng.random() ** 2 * np.array(_GROWTH.get(item.kind, (0.15, 0.15, 0.15)))
+    width, depth, height = item.size * growth * rng.lognormal(-0.03, 0.09, 3)
+    depth += rng.exponential(0.025)
+    rise = (height - item.size[2]) / 2 * (-1 if kinds()[item.kind].shape == "basin" else 1)
+    return replace(
+        item,
+        center=(*item.center[:2], max(item.center[2] + rise, height / 2)),
+        size=(width + rng.exponential(0.015), depth, height),
+        yaw=item.yaw + rng.normal(0, 0.02 if width > 1.2 or rng.random() < 0.6 else 0.35),
+    )
 
 
 def _varied(objects: ObjectPoints) -> ObjectPoints:

@@ -9,6 +9,28 @@ def panel(s: Sketch) -> None:
     s.box()
 
 
+def wall(s: Sketch) -> None:
+    s.box(y=(s.between(0, 0.8), 1))
+    for _ in range(s.count(0, 2)):
+        start = s.between(0, 0.85)
+        span = start, min(start + s.between(0.05, 0.5), 1)
+        s.box(*((span, ALL, ALL) if s.chance(0.6) else (ALL, ALL, span)))
+
+
+def mirror(s: Sketch) -> None:
+    """Only the rim: a depth camera gets little from a shiny face."""
+    for side in ends(s.between(0.04, 0.25)):
+        s.box(x=side)
+    for side in ends(s.between(0.04, 0.25))[: s.count(1, 2)]:
+        s.box(z=side)
+
+
+def dispenser(s: Sketch) -> None:
+    bottom = s.between(0, 0.3)
+    s.soft(ALL, (0, s.between(1, 1.3)), (bottom, 1), s.between(0.2, 0.6))
+    s.box(middle(s.between(0.3, 0.8)), (s.between(0.1, 0.5), 0.6), (0, bottom + 0.1))
+
+
 def doorframe(s: Sketch) -> None:
     width = s.between(0.05, 0.12)
     s.box((0, width)).box((1 - width, 1)).box(z=(1 - width / 2, 1))
@@ -55,7 +77,9 @@ def alcove(s: Sketch) -> None:
 
 
 def curtain(s: Sketch) -> None:
-    s.cloth(folds=s.between(2, 9))
+    s.cloth(folds=s.between(1, 7)).crumple(0.008)
+    if s.chance(0.5):
+        s.cloth((0.1, 0.9), (s.between(0.5, 1), 1.5), folds=s.between(0.5, 3))
 
 
 def garment(s: Sketch) -> None:
@@ -97,8 +121,8 @@ def basin(s: Sketch) -> None:
     s.box(middle(0.08), (0.85, 0.93), (rim, 1)).box(middle(0.07), (0.6, 0.9), (0.92, 1))
     if s.chance(0.5):
         s.box(ALL, (0.8, 1), (rim - 0.15, rim))
-    if s.chance(0.2):
-        s.round(middle(0.2), (0.5, 0.75), (-s.between(0.3, 1), 0))
+    if s.chance(0.35):
+        s.round(middle(s.between(0.15, 0.4)), (0.45, 0.8), (-s.between(0.3, 2.5), 0))
 
 
 def tub(s: Sketch) -> None:

@@ -1,5 +1,7 @@
 """Seats, tables, beds and storage."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from gnl3d_ros.data.primitives.sketch import ALL, Sketch, ends, middle
@@ -49,7 +51,7 @@ def sofa(s: Sketch, arm: float = 0.1, seats: int = 3) -> None:
     s.box(ALL, (0.03, 0.95), (foot, seat - 0.1)).legs(foot + 0.01, 0.05)
     s.soft(ALL, (0.75, 0.95), (foot, s.between(0.85, 1)), power).lean(0.05)
     edges = np.linspace(arm, 1 - arm, s.count(1, seats) + 1)
-    for x in zip(edges[:-1], edges[1:], strict=True):
+    for x in pairwise(edges):
         s.soft(x, (0, 0.75), (seat - 0.18, seat), power).crumple(0.004)
         s.soft(x, (0.58, 0.8), (seat - 0.05, 1), power).lean(0.12).crumple(0.006)
     top = s.between(0.65, 0.9)
@@ -118,6 +120,17 @@ def cabinet(s: Sketch) -> None:
             s.box((x + 0.01, x + 0.97 / columns), (0.02, 0.05), (z, z + 0.85 / rows))
 
 
+def nightstand(s: Sketch) -> None:
+    s.box(z=(s.between(0.6, 0.9), 1))
+    if s.chance(0.5):
+        s.legs(0.9, 0.1)
+    else:
+        s.box((0, 0.05)).box((0.95, 1)).box(y=(0.95, 1))
+    if s.chance(0.7):
+        level = s.between(0.05, 0.35)
+        s.box(z=(level, level + 0.05))
+
+
 def shelf(s: Sketch) -> None:
     if s.chance(0.3):
         s.legs(1, 0.05)
@@ -134,26 +147,31 @@ def shelf(s: Sketch) -> None:
 
 
 def bed(s: Sketch) -> None:
-    top = s.between(0.5, 0.9)
+    top = s.between(0.45, 0.9)
     s.soft(ALL, (0.02, 0.97), (s.between(0, 0.3), top), 0.2).crumple(0.008).legs(0.3, 0.05)
     s.soft(ALL, (0, s.between(0.4, 0.8)), (top - 0.3, top + 0.05), 0.3).crumple(0.02)
     if s.chance(0.75):
-        s.box(ALL, (0.96, 1), (0, s.between(1, 1.25)))
+        s.box(ALL, (0.96, 1), (s.between(0, top), s.between(1, 1.35)))
     if s.chance(0.25):
         s.box(ALL, (0, 0.03), (0, top + 0.1))
     for side in ends(0.4, 0.05) if s.chance(0.4) else ():
         s.soft(side, (0.75, 0.95), (top - 0.05, top + 0.2), 0.7)
 
 
-def lamp(s: Sketch, shade: float = 0.45) -> None:
-    start, stem = 1 - shade * s.between(0.7, 1.4), s.between(0.08, 0.45) * shade / 0.45
+def lamp(s: Sketch, share: float = 0.45) -> None:
+    start, stem = 1 - share * s.between(0.7, 1.4), s.between(0.08, 0.45) * share / 0.45
     s.round(z=(start, 1), radii=(1, s.between(0.5, 1.1)), levels=(0, 1), power=s.between(0.6, 1.2))
     s.round(middle(0.55), middle(0.55), (0, 0.04))
     s.round(middle(stem), middle(stem), (0, start + 0.1), (0.6, 1, 0.3), (0, 0.4, 1))
 
 
+def shade(s: Sketch) -> None:
+    s.round(z=(0.2, 1), radii=(1, s.between(0.55, 1)), levels=(0, 1), power=s.between(0.3, 1.1))
+    s.round(middle(0.2), middle(0.2), (s.between(-0.2, 0.2), 0.5))
+
+
 def floor_lamp(s: Sketch) -> None:
-    lamp(s, shade=0.15)
+    lamp(s, share=0.15)
 
 
 def pillow(s: Sketch) -> None:
