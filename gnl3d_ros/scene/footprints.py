@@ -1,6 +1,8 @@
-"""Boxes seen from above."""
+"""Boxes and rooms seen from above."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,8 @@ from gnl3d_ros.scene.geometry import Floats, turn
 from gnl3d_ros.scene.room import Room
 
 _CORNERS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
+
+_extents: WeakKeyDictionary[Room, Floats] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,3 +51,21 @@ class Footprints:
 
     def _local(self, xy: Floats) -> Floats:
         return turn(xy[:, None] - self.centers, -self.yaws)
+
+
+def is_blank(room: Room) -> bool:
+    """Whether the room has neither an object nor a point."""
+    return not len(room.ids if room.cloud is None else room.cloud.xyz)
+
+
+def extents(rooms: Sequence[Room]) -> Floats:
+    """(2, R, 2): the least and the greatest x and y of each room. None may be blank."""
+    return np.array([_extent(room) for room in rooms]).transpose(1, 0, 2)
+
+
+def _extent(room: Room) -> Floats:
+    if (extent := _extents.get(room)) is None:
+        points = Footprints.of(room).corners() if room.cloud is None else room.cloud.xyz
+        x, y = points[..., 0], points[..., 1]
+        extent = _extents[room] = np.array([[x.min(), y.min()], [x.max(), y.max()]], dtype=float)
+    return extent

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gnl3d_ros.scene.floorplan import floor_plan
-from gnl3d_ros.scene.geometry import Floats, enclosing_sizes
+from gnl3d_ros.scene.footprints import extents, is_blank
+from gnl3d_ros.scene.geometry import Floats
 from gnl3d_ros.scene.grid import Grid
 from gnl3d_ros.scene.result import Result, Target
 from gnl3d_ros.scene.room import Room
@@ -19,8 +19,6 @@ __all__ = ["Goal", "GoalPose", "GoalSettings", "Grid", "choose_goal"]
 _DISTANCE_STEP = 0.125
 _STOREY = 1.0  # rooms whose floors differ by less can hold obstacles for each other
 _PILE = 3  # this many rooms on top of one show that the rooms share no frame
-
-_extents: WeakKeyDictionary[Room, tuple[float, ...]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -129,13 +127,13 @@ class _Layout:
 
     def __init__(self, rooms: Mapping[str, Room]) -> None:
         self.by_name = rooms
-        self.rooms = [room for room in rooms.values() if _extent(room)]
-        extents = np.array([_extents[room] for room in self.rooms])
-        self.lows, self.highs, self.floors = extents[:, :2], extents[:, 2:4], extents[:, 4]
+        self.rooms = [room for room in rooms.values() if not is_blank(room)]
+        self.lows, self.highs = extents(self.rooms)
+        self.floors = np.array([room.floor for room in self.rooms])
 
     def neighbours(self, room: Room, center: Floats, reach: float) -> list[Room]:
         """The other rooms of the same storey that come within `reach` of `center`."""
-        low, high = np.reshape(_extent(room)[:4], (2, 2))
+        low, high = extents([room])[:, 0]
         level = np.abs(self.floors - room.floor) < _STOREY
         # Rooms that hold each other's centres, as this one does its own, are not side by side:
         # they are scans in separate frames.
@@ -148,20 +146,6 @@ class _Layout:
             return []
         near = ((self.lows - reach <= center) & (center <= self.highs + reach)).all(axis=1)
         return [self.rooms[row] for row in np.flatnonzero(level & near & ~piled)]
-
-
-def _extent(room: Room) -> tuple[float, ...]:
-    """Least x and y, greatest x and y, and the floor; nothing for an empty room."""
-    if (extent := _extents.get(room)) is None:
-        if room.cloud is None:
-            halves = enclosing_sizes(room.sizes, room.yaws) / 2
-            xyz = np.concatenate([room.centers - halves, room.centers + halves])
-        else:
-            xyz = room.cloud.xyz
-        x, y = xyz[:, 0], xyz[:, 1]
-        extent = (x.min(), y.min(), x.max(), y.max(), room.floor) if len(xyz) else ()
-        extent = _extents[room] = tuple(map(float, extent))
-    return extent
 
 
 def _pose_at(
