@@ -14,6 +14,7 @@ from gnl3d_ros.scene.room import Room
 _FEWEST = 12  # points of one item, before any are lost
 _LARGEST = 0.8  # square metres; a room keeps only a sample of a larger item's points anyway
 _CAMERAS = 10
+_AIRY = ("chair", "stool", "table", "lamp", "frame")  # shapes that hide little of their box
 _LEAST_KEPT = 0.15  # no one loss leaves less than this share of an item's points
 
 
@@ -31,6 +32,8 @@ def scan(
     """
     if not items:
         raise ValueError(f"room {name!r} has no items to scan")
+    if unknown := sorted({item.kind for item in items} - kinds().keys()):
+        raise ValueError(f"room {name!r} holds classes that kinds.yaml lacks: {unknown}")
     if not (0 < points_per_square_metre < np.inf and wear >= 0):
         raise ValueError("points_per_square_metre must be above 0, and wear must not be negative")
     scanner = _Scanner(items, rng, points_per_square_metre, wear)
@@ -52,7 +55,8 @@ class _Scanner:
         self.density, self.most = density * rng.lognormal(0, 0.4), density * _LARGEST
         self.centers = np.array([item.center for item in items], dtype=float)
         self.reaches = np.array([item.reach() for item in items])
-        self.structure = np.array([self._is_structure(item) for item in items])
+        self.structure = np.array([kinds()[item.kind].place == "structure" for item in items])
+        self.hiding = ~self.structure & [kinds()[item.kind].shape not in _AIRY for item in items]
         low = (self.centers - self.reaches).min(axis=0)
         high = (self.centers + self.reaches).max(axis=0)
         self.floor = low[2]
@@ -93,10 +97,6 @@ class _Scanner:
         lumps = self._ripples(xyz, 12) * rng.uniform(0.002, 0.01)
         return xyz + noise + lumps + self._ripples(xyz, 1) * rng.uniform(0, 0.03 * self.wear)
 
-    @staticmethod
-    def _is_structure(item: Item) -> bool:
-        return item.kind in kinds() and kinds()[item.kind].place == "structure"
-
     def _happens(self, chance: float) -> bool:
         return bool(self.rng.random() < chance * self.wear)
 
@@ -136,7 +136,7 @@ class _Scanner:
         kept = np.ones(len(local), dtype=bool)
         if self._happens(0.5):
             hole = unit[rng.integers(len(unit))]
-            kept &= ((unit - hole) ** 2).sum(axis=1) > rng.uniform(0.1, 0.45) ** 2
+            kept &= ((unit - hole) ** 2).sum(axis=1) > rng.uniform(0.1, 0.38) ** 2
         if self._happens(0.3):
             along = unit @ rng.normal(0, 1, 3)
             kept &= along > along.min() + np.ptp(along) * rng.uniform(0.1, 0.5)
@@ -170,7 +170,7 @@ class _Scanner:
         """Points behind, under or inside the other items."""
         margin = 0.15 if self.structure[index] else 0.01
         gaps = np.abs(self.centers - self.centers[index]) - self.reaches - self.reaches[index]
-        near = (gaps < margin).all(axis=1) & ~self.structure
+        near = (gaps < margin).all(axis=1) & self.hiding
         # A shelf's box holds its books without hiding them.
         near &= self.structure[index] | (self.reaches.prod(axis=1) < self.reaches[index].prod() / 2)
         offsets = np.abs(xyz[:, None] - self.centers[near]) - self.reaches[near]

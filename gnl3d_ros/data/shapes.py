@@ -22,8 +22,6 @@ def sources() -> dict[str, tuple[list[str], list[str]]]:
 
 def random_surface(kind: str, rng: np.random.Generator) -> Surface:
     """One of the shapes that an object of this class may have."""
-    if kind not in sources():
-        raise ValueError(f"{kind!r} is not one of the classes in kinds.yaml")
     recipes, models = sources()[kind]
     if models and (not recipes or rng.random() < 0.5):
         return furniture_surface(models[rng.integers(len(models))])
