@@ -18,6 +18,7 @@ from gnl3d_ros.io.maps import load_map
 from gnl3d_ros.io.ply import read_ply
 from gnl3d_ros.scene.goals import GoalPose, GoalSettings, choose_goal
 from gnl3d_ros.scene.result import Result, Target
+from gnl3d_ros.scene.room import Room
 
 STRUCTURE = ("wall", "floor", "ceiling")
 UNDERFOOT = ("floor", "rug", "carpet", "mat")
@@ -63,23 +64,24 @@ class Scan:
         return bool((on_way & (self.labels == "wall")).sum() >= 5)
 
 
+def as_given(room: Room, scan: Scan, labels: bool, boxes: bool) -> Room:
+    """The room as the planner gets it."""
+    if not labels:
+        room = Room.from_points(room.name, scan.xyz, scan.instance)
+    return replace(room, cloud=None) if boxes else room
+
+
 def main(folder: Path, labels: bool = True, boxes: bool = False) -> None:
     settings, counts, seconds = GoalSettings(), Counter[str](), []
     rooms = {room.name: room for room in load_map(folder)}
-    seen = {
-        name: replace(
-            room,
-            labels=room.labels if labels else ("",) * len(room),
-            cloud=None if boxes else room.cloud,
-        )
-        for name, room in rooms.items()
-    }
-    for name, room in rooms.items():
-        scan = Scan.read(folder / f"{name}.ply")
-        for row, label in enumerate(room.labels):
-            if label in STRUCTURE:
+    scans = {name: Scan.read(folder / f"{name}.ply") for name in rooms}
+    seen = {name: as_given(rooms[name], scans[name], labels, boxes) for name in rooms}
+    for name, scan in scans.items():
+        truth = dict(zip(rooms[name].ids, rooms[name].labels, strict=True))
+        for row, own in enumerate(seen[name].ids):
+            if (label := truth[own]) in STRUCTURE:
                 continue
-            target = Target.of(room, row, 1.0)
+            target = Target.of(seen[name], row, 1.0)
             start = time.perf_counter()
             pose = choose_goal(Result([target], [target], {}, seen), settings).pose
             seconds.append(time.perf_counter() - start)

@@ -51,7 +51,7 @@ def object_points(room: Room, count: int) -> ObjectPoints:
     # Grouping takes the first points in a ball, so a sensor's scan order must not show.
     mixed = np.argsort(np.arange(count) * _GOLDEN_RATIO % 1)
     rows = spread_rows(room.cloud.offsets, count)[:, mixed]
-    xyz = room.cloud.xyz[rows].astype(np.float64)
+    xyz: Floats = room.cloud.xyz[rows].astype(np.float64)
     centers = xyz.mean(axis=1)
     xyz = turn(xyz - centers[:, None], -room.heading)
     radius = np.maximum(np.linalg.norm(xyz, axis=2).max(axis=1), _LEAST_RADIUS)

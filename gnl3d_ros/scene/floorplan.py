@@ -56,7 +56,7 @@ class FloorPlan:
 
     def holds(self, xy: Floats) -> Mask:
         """Whether each point (K, 2) is within the outline, and on the floor if that is known."""
-        inside = (xy @ self.outline[:, :2].T + self.outline[:, 2] <= 0).all(axis=1)
+        inside = (xy @ self.outline[:, :2].T + self.outline[:, 2]).max(axis=1) <= 0
         if self.floor_boxes is not None:
             inside &= self.floor_boxes.distances(xy).min(axis=1) == 0
         if self.floor_points is not None:

@@ -96,7 +96,7 @@ class Surroundings:
         slack = max(1.5 * self.grid.resolution, 0.075)
         to_target = self._box.distances(lines[walls])[:, 0]
         walls[walls] = np.minimum(self._clearance(lines[walls], slack), to_target) >= slack
-        return walls.any(axis=0)
+        return walls.sum(axis=0) > 0
 
 
 def _ring(box: Footprints, distance: float) -> Floats:

@@ -53,7 +53,8 @@ def _draw_points(axes: Axes, room: Room, rows: np.ndarray, scale: float) -> None
     shown = shown[np.argsort(heights[shown])]
     colours = _by_height(heights[shown]) if rgb is None else _brightened(rgb[shown])
     size = max(_DOT * scale, 0.8) ** 2
-    axes.scatter(*xyz[shown, :2].T, s=size, c=colours, alpha=0.6, linewidths=0, rasterized=True)
+    x, y = xyz[shown, :2].T
+    axes.scatter(x, y, s=size, c=colours, alpha=0.6, linewidths=0, rasterized=True)
 
 
 def _silhouette(xy: Floats) -> Path:
