@@ -5,6 +5,7 @@
 The exit status is 0 only if every criterion holds.
 """
 
+import contextlib
 import signal
 import tempfile
 import time
@@ -28,7 +29,6 @@ from gnl3d_ros.io.pointcloud2 import decode
 from gnl3d_ros.nodes import messages
 from gnl3d_ros.nodes.clouds import room_message
 from gnl3d_ros.nodes.harness import NodeProcess, Probe, wait_for
-from gnl3d_ros.nodes.qos import VOLATILE
 
 ROOMS, POINTS = 50, 200_000
 QUERY_HZ, QUERIES_PER_CLOUD = 10, 5
@@ -65,7 +65,6 @@ class Clouds:
         points = sample.take(self._random.integers(len(sample), size=POINTS))
         points["x"] += SPACING * copy + self._random.uniform(0, 0.01, POINTS)
         cloud.width, cloud.row_step = POINTS, points.nbytes
-        del sample
         cloud.data = []
         cloud.data.frombytes(points.tobytes())
         return message
@@ -110,12 +109,8 @@ def run_phase(probe, node, seconds, title, change_room=None):
     def hear(result):
         slim = GroundingResult(query=result.query, status=result.status)
         phase.heard.append((time.monotonic(), slim))
-        probe.results.clear()
 
-    subscription = probe.node.create_subscription(
-        GroundingResult, "grounding/result", hear, VOLATILE.profile(1000)
-    )
-    time.sleep(1)  # for the node to find the subscription
+    probe.on_result = hear
     began = time.monotonic()
     for tick in tqdm(range(round(seconds * QUERY_HZ)), desc=title, unit="query", disable=None):
         time.sleep(max(0.0, began + tick / QUERY_HZ - time.monotonic()))
@@ -127,10 +122,9 @@ def run_phase(probe, node, seconds, title, change_room=None):
         if change_room and tick % QUERIES_PER_CLOUD == 0:
             change_room(tick // QUERIES_PER_CLOUD)
         phase.megabytes.append(process.memory_info().rss / 2**20)
-    last = probe.query("the last query")
+    with contextlib.suppress(TimeoutError):  # a missing result is for `judge` to report
+        wait_for(lambda: len(phase.heard) >= len(phase.sent), "the last results")
     time.sleep(1)  # for any result that comes twice
-    probe.node.destroy_subscription(subscription)
-    phase.heard = [each for each in phase.heard if each[1].query != last.query]
     return phase
 
 
@@ -215,7 +209,7 @@ def main(
         )
     for criterion, holds, figures in verdicts:
         print(f"{'PASS' if holds else 'FAIL'}  {criterion}: {figures}")
-    raise typer.Exit(not all(holds for _, holds, _ in verdicts))
+    raise typer.Exit(0 if all(holds for _, holds, _ in verdicts) else 1)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,14 @@ class Probe:
         rclpy.init(args=[], context=self._context)
         self.node = rclpy.create_node("probe", namespace=namespace, context=self._context)
         self._clients: dict[str, Any] = {}
-        self.results = self.record(GroundingResult, "grounding/result")
+        self.results: list[GroundingResult] = []
+        self.on_result: Callable[[GroundingResult], None] = self.results.append
+        self.node.create_subscription(
+            GroundingResult,
+            "grounding/result",
+            lambda result: self.on_result(result),
+            VOLATILE.profile(_DEPTH),
+        )
         self.queries = self.node.create_publisher(String, "query", _DEPTH)
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)

@@ -47,6 +47,7 @@ class Inputs:
 
     def refresh(self) -> None:
         """Follow the topics and publishers that are there now."""
+        self._reader.release()
         self._rooms.refresh()
         for topic, listener in list(self._listeners.items()):
             listener.refresh()

@@ -102,6 +102,11 @@ class LiveMap:
             first = {name for name in coming if name is not None and name not in self._stored}
         return first - self.grounder.rooms.keys() if first else first
 
+    def holds(self, source: str) -> bool:
+        """Whether a message of this source is in the map or in line."""
+        with self._line:
+            return source in self._stored or source in self._waiting or source == self._in_hand
+
     def missing(self) -> list[str]:
         """Why each source that has only ever been refused is not in the map, latest last."""
         with self._line:
@@ -127,7 +132,8 @@ class LiveMap:
     def remove(self, name: str) -> None:
         """Remove a room, and every cloud of it that has been heard. Raises `RoomError` if none."""
         with self._writing:
-            if name not in self.pending():
+            only_heard_of = name in self.pending() or name in self._missing
+            if name in self.grounder.rooms or not only_heard_of:
                 self.grounder.remove_room(name)
                 self.version += 1
             self._removed_at[name] = next(_tickets)

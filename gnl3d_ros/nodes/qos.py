@@ -58,6 +58,7 @@ class _Topic:
                 latched=publisher.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL,
             )
             for publisher in publishers
+            if publisher.topic_type.endswith(f"/{self._kind.__name__}")
         }
 
     def _subscribe(self, offer: Offer, callback: Callable[[Any], None], raw: bool) -> Subscription:

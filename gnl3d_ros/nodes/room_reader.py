@@ -74,6 +74,11 @@ class RoomReader:
         while self._awaiting_names:
             self._live.submit(self._awaiting_names.popitem()[1])
 
+    def release(self) -> None:
+        """Stop keeping the clouds of rooms that were refused or removed."""
+        kept = self._awaiting_names.items()
+        self._awaiting_names = {name: update for name, update in kept if self._live.holds(name)}
+
     def _has_classes(self, cloud: PointCloud2) -> bool:
         layout = PointCloud2(fields=cloud.fields, point_step=cloud.point_step)
         try:

@@ -12,6 +12,7 @@ if os.environ.get("ROS_DISTRO") == "humble":
     os.environ["ROS_LOCALHOST_ONLY"] = "1"
 for name in ("ROS_DISCOVERY_SERVER", "ROS_STATIC_PEERS"):
     os.environ.pop(name, None)
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # check the types of message fields, as Humble does
 
 pytest.importorskip("gnl3d_ros.msg", reason="the messages are not built: run scripts/test")
 

@@ -151,6 +151,8 @@ def test_an_empty_answer_names_a_room_that_was_refused(probe):
     result = probe.query("the chair")
     assert result.status == GroundingResult.NO_MAP
     assert "room 'raw': the cloud has no instance field" in result.message
+    assert probe.call(RemoveRoom, "grounding/remove_room", name="raw").success
+    assert "'raw'" not in probe.query("the chair").message
 
 
 def test_a_room_topic_of_another_type_is_reported(probe):
