@@ -121,6 +121,14 @@ def test_the_robot_stands_farther_off_only_within_the_slack():
     assert choose_goal(result, replace(SETTINGS, standoff_slack=0)).pose is None
 
 
+def test_a_scan_that_is_off_level_gets_a_goal_on_its_unlabelled_floor():
+    level = of_points([("chair", (3, 0, 0.45), CHAIR[2]), (None, *SHELL[0][1:])])
+    xyz = level.cloud.xyz + level.cloud.xyz[:, :1] * [0, 0, 0.08]
+    room = Room.from_points("room", xyz, level.cloud.instances(level.ids))
+    pose = choose_goal(answer(room), SETTINGS).pose
+    assert pose.z == pytest.approx(0.08 * pose.x, abs=0.03)
+
+
 def test_points_of_no_object_are_obstacles():
     room = of_points([CHAIR, (None, (1, 0, 0.2), (0.4, 1, 0.4)), *SHELL])
     pose = choose_goal(answer(room), SETTINGS, robot=(3, 0, 0)).pose

@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull, KDTree
 from gnl3d_ros.scene.footprints import Footprints
 from gnl3d_ros.scene.geometry import Floats, Ints
 from gnl3d_ros.scene.room import Room
+from gnl3d_ros.scene.slope import FloorPlane
 
 Mask = NDArray[np.bool_]
 
@@ -18,7 +19,7 @@ _FLOORS = ("floor", "flooring", "ground")
 _RUGS = ("rug", "carpet", "mat", "doormat", "bathmat")
 _WALLS = ("wall", "partition", "divider")
 _OPENINGS = ("door", "doorframe", "doorway", "window", "windowsill")
-_FLOOR_NOISE = 0.06  # lower points, unless they belong to a compact object, are the floor
+_FLOOR_NOISE = 0.06  # lower points are the floor, unless their object is compact or labelled
 _WALL_BAND = (0.9, 2.0)  # above most furniture and below most ceilings
 
 _plans: WeakKeyDictionary[Room, dict[float, "FloorPlan"]] = WeakKeyDictionary()
@@ -28,6 +29,7 @@ _plans: WeakKeyDictionary[Room, dict[float, "FloorPlan"]] = WeakKeyDictionary()
 class FloorPlan:
     """Masks are over the room's N objects; points are seen from above."""
 
+    floor: FloorPlane
     boxes: Footprints
     solid: Mask
     """Objects whose whole box is an obstacle."""
@@ -73,8 +75,8 @@ def floor_plan(room: Room, robot_height: float) -> FloorPlan:
 
 
 def _draw(room: Room, robot_height: float) -> FloorPlan:
-    boxes = Footprints.of(room)
-    bottoms = room.centers[:, 2] - room.sizes[:, 2] / 2 - room.floor
+    boxes, plane = Footprints.of(room), FloorPlane.of(room)
+    bottoms = room.centers[:, 2] - room.sizes[:, 2] / 2 - plane.height(boxes.centers)
     tops = bottoms + room.sizes[:, 2]
     # The last word names the thing: a floor lamp is no floor, and a shower wall is a wall.
     nouns = np.array([_noun(label) for label in room.labels], dtype=str)
@@ -84,7 +86,7 @@ def _draw(room: Room, robot_height: float) -> FloorPlan:
     solid = thing & (bottoms < robot_height)
     barrier = thing & (wall | ((tops > 1.3) & (room.sizes[:, 2] > 1.0)))
 
-    xy, heights, owners = _points(room)
+    xy, heights, owners = _points(room, plane)
     if room.cloud is not None:
         # The box of an L-shaped or slanting thing covers free floor, so only its points count.
         short, long = np.sort(room.sizes[:, :2], axis=1).T
@@ -94,10 +96,11 @@ def _draw(room: Room, robot_height: float) -> FloorPlan:
         return np.append(objects, loose)[owners]
 
     raised = heights > _FLOOR_NOISE
-    in_the_way = of_points(thing, True) & raised & (heights < robot_height)
+    named = of_points(nouns != "", False)
+    in_the_way = of_points(thing, True) & (raised | named) & (heights < robot_height)
     at_eye_level = (heights > _WALL_BAND[0]) & (heights < _WALL_BAND[1])
     in_view = (of_points(barrier, True) & at_eye_level) | (of_points(wall, False) & raised)
-    underfoot = xy[of_points(ground, False) | (of_points(~solid & ~wall, True) & ~raised)]
+    underfoot = xy[of_points(ground, False) | (of_points(~solid, True) & ~named & ~raised)]
 
     corners = boxes.corners()
     hull = _hull(corners.reshape(-1, 2) if room.cloud is None else xy)
@@ -107,6 +110,7 @@ def _draw(room: Room, robot_height: float) -> FloorPlan:
     has_floor = floor_area > 0.4 * hull.volume
     has_points = has_floor and room.cloud is not None
     return FloorPlan(
+        floor=plane,
         boxes=boxes,
         solid=solid,
         barrier=barrier & (room.cloud is None),
@@ -136,13 +140,13 @@ def _ground(room: Room, nouns: NDArray[np.str_], bottoms: Floats) -> Mask:
     return np.isin(nouns, _FLOORS) | rug | sheet | (flat & (nouns == ""))
 
 
-def _points(room: Room) -> tuple[Floats, Floats, Ints]:
+def _points(room: Room, plane: FloorPlane) -> tuple[Floats, Floats, Ints]:
     """Each point's place (P, 2), height above the floor and object's row (N for none)."""
     if room.cloud is None:
         return np.empty((0, 2)), np.empty(0), np.empty(0, dtype=np.int64)
     xyz = room.cloud.xyz.astype(np.float64)
     rows = room.cloud.instances(np.arange(len(room)))
-    return xyz[:, :2], xyz[:, 2] - room.floor, np.where(rows < 0, len(room), rows)
+    return xyz[:, :2], xyz[:, 2] - plane.height(xyz[:, :2]), np.where(rows < 0, len(room), rows)
 
 
 def _hull(xy: Floats) -> ConvexHull:

@@ -168,4 +168,6 @@ def _pose_at(
     if place is None:
         return None
     dx, dy = center - place
-    return GoalPose(float(place[0]), float(place[1]), room.floor, math.atan2(dy, dx))
+    return GoalPose(
+        float(place[0]), float(place[1]), float(plan.floor.height(place)), math.atan2(dy, dx)
+    )
