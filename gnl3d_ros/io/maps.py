@@ -62,7 +62,10 @@ def _read(source: Path, labels: Path | None, options: MapOptions) -> list[Room]:
     if suffix in _CLOUDS:
         points = _CLOUDS[suffix](source, building=bool(options.outlines))
         names = read_names(labels) if labels else None
-        return rooms_from_fields(source.stem, points, options, names)
+        rooms = rooms_from_fields(source.stem, points, options, names)
+        if labels and names and not any(own in names for room in rooms for own in room.ids):
+            _left_out([labels], f"none of its ids is an instance in {source.name}")
+        return rooms
     if suffix in _READERS:
         return _READERS[suffix](source, options)
     raise RoomError(f"not a map: its name must end in one of {', '.join(_SUFFIXES)}")
@@ -85,7 +88,7 @@ def _sources(folder: Path, options: MapOptions) -> list[Path]:
     sources = [file for file in files if file not in strays]
     nested = []
     for child in sorted(folder.iterdir()):
-        if child.is_dir() and not child.name.startswith("."):
+        if child.is_dir() and not child.name.startswith(".") and child.name != "lost+found":
             sources += (whole := _whole(child))
             nested += [child] if not whole and _map_files(child) else []
     if not sources:

@@ -66,7 +66,7 @@ class MapOptions:
             # Without ids where none has a name, so that the warning shows once for a whole map.
             which = f"class ids {', '.join(map(str, nameless[:10]))}" if known else "the class ids"
             warnings.warn(
-                f"{which} have no names, so their objects have no labels: "
+                f"{which} have no names, so the model cannot read them: "
                 "name them with the label_file option (--label-file)",
                 MapWarning,
                 stacklevel=1,
@@ -77,7 +77,7 @@ class MapOptions:
         """`labels`, with names in place of those that are class ids written as text."""
         ids = {label: int(label) for label in labels if label.isdecimal()}
         names = dict(zip(ids, self.name_classes(ids.values()), strict=True))
-        return [names.get(label, label) for label in labels]
+        return [names.get(label) or label for label in labels]
 
 
 DEFAULT_OPTIONS = MapOptions()

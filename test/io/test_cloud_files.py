@@ -135,6 +135,13 @@ def test_labels_that_match_no_cloud_and_unread_subfolders_are_reported(tmp_path)
     assert "upstairs" in str(caught[1].message)
 
 
+def test_labels_for_other_ids_are_reported(tmp_path):
+    (tmp_path / "study.ply").write_bytes(FILES["little.ply"])
+    (tmp_path / "study.json").write_text('{"56": "chair"}')
+    with pytest.warns(MapWarning, match="none of its ids is an instance"):
+        load_map(tmp_path)
+
+
 def test_a_room_in_two_files_is_refused(tmp_path):
     (tmp_path / "study.ply").write_bytes(FILES["little.ply"])
     (tmp_path / "objects.csv").write_text(TABLE.format("study"))

@@ -10,6 +10,7 @@ from gnl3d_ros.errors import RoomError
 from gnl3d_ros.io.names import read_names
 from gnl3d_ros.io.options import MapOptions
 from gnl3d_ros.io.tables import read_table
+from gnl3d_ros.io.text import MapWarning
 
 HEADER = "room,id,label,x,y,z,size_x,size_y,size_z,yaw,red,green,blue"
 BODY = (
@@ -94,6 +95,8 @@ def test_class_numbers_in_a_table_are_named_by_a_file_in_the_same_folder(tmp_pat
     (tmp_path / "classes.csv").write_text("id,name\n41,mug\n")
     (room,) = load_map(tmp_path, MapOptions(label_file=tmp_path / "classes.csv"))
     assert room.labels == ("mug", "café table")
+    with pytest.warns(MapWarning, match="label_file"):
+        assert load_map(tmp_path / "objects.csv")[0].labels == ("41", "café table")
 
 
 def test_free_text_keeps_its_commas_quotes_and_line_breaks(tmp_path):
