@@ -1,6 +1,6 @@
 """Ask for a goal at every object of a map, and check each goal against the full clouds.
 
-python benchmarks/goals.py FOLDER [--no-labels] [--boxes]
+python benchmarks/goals.py FOLDER [--no-labels] [--boxes] [--pad-to ROOMS]
 
 FOLDER holds `<room>.ply` files with an `instance` field, and `<room>.json` labels.
 """
@@ -9,6 +9,7 @@ import json
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -71,20 +72,23 @@ def as_given(room: Room, scan: Scan, labels: bool, boxes: bool) -> Room:
     return replace(room, cloud=None) if boxes else room
 
 
-def main(folder: Path, labels: bool = True, boxes: bool = False) -> None:
+def main(folder: Path, labels: bool = True, boxes: bool = False, pad_to: int = 0) -> None:
     settings, counts, seconds = GoalSettings(), Counter[str](), []
     rooms = {room.name: room for room in load_map(folder)}
     scans = {name: Scan.read(folder / f"{name}.ply") for name in rooms}
     seen = {name: as_given(rooms[name], scans[name], labels, boxes) for name in rooms}
+    for index, room in zip(range(pad_to - len(rooms)), cycle(rooms.values())):
+        centers = room.centers + np.array([20.0 * (index + 1), 0, 0])
+        seen[f"copy {index}"] = replace(room, name=f"copy {index}", centers=centers, cloud=None)
     for name, scan in scans.items():
         truth = dict(zip(rooms[name].ids, rooms[name].labels, strict=True))
         for row, own in enumerate(seen[name].ids):
             if (label := truth[own]) in STRUCTURE:
                 continue
             target = Target.of(seen[name], row, 1.0)
-            start = time.perf_counter()
+            start = time.process_time()
             pose = choose_goal(Result([target], [target], {}, seen), settings).pose
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
             furniture = label.endswith(FURNITURE)
             counts.update(targets=1, furniture=furniture)
             if pose is not None:
