@@ -43,7 +43,7 @@ def test_the_file_shows_objects_in_their_colours_under_the_ceiling(build, tmp_pa
     room = build("den")
     draw_answer(answer([room], [room]), "the chairs", tmp_path / "answer.png")
     pixels = imread(tmp_path / "answer.png")[..., :3] * 255
-    assert (np.abs(pixels - BLUE).max(axis=2) < 10).mean() > 0.02
+    assert (np.abs(pixels - BLUE).max(axis=2) < 25).mean() > 0.02
 
 
 def test_a_house_is_one_view_with_names_and_labels_that_do_not_overlap():

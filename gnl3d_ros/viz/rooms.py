@@ -73,7 +73,7 @@ def _polygons(corners: Floats) -> Path:
 
 
 def _brightened(rgb: np.ndarray) -> Floats:
-    return (rgb / 255) ** 0.8
+    return 0.93 * (rgb / 255) ** 0.75  # short of white, which would vanish into the page
 
 
 def _by_height(heights: Floats) -> Floats:
