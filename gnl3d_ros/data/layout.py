@@ -14,7 +14,6 @@ from gnl3d_ros.data.plan import Item, Plan
 __all__ = ["Item", "furnish", "room_types"]
 
 _TRIES = 8
-_STRAYS = 2.5  # classes drawn from the whole catalogue into each room, so that none is rare
 _SEAT_HEIGHT = {"bed": 0.55, "sofa": 0.43, "chair": 0.46}
 _HOLDS_THINGS = {"table", "cabinet", "shelf", "bed", "sofa"}
 
@@ -29,8 +28,13 @@ def room_types() -> list[str]:
     return list(_recipes()["rooms"])
 
 
-def furnish(rng: np.random.Generator, room_type: str | None = None) -> list[Item]:
-    """The items of one room, its floor and walls first. One corner of the floor is the origin."""
+def furnish(
+    rng: np.random.Generator, room_type: str | None = None, strays: float = 2.5
+) -> list[Item]:
+    """The items of one room, its floor and walls first. One corner of the floor is the origin.
+
+    About `strays` classes are drawn from the whole catalogue, so that training sees every one.
+    """
     random = Random(int(rng.integers(2**62)))
     rooms = _recipes()["rooms"]
     room_type = room_type or random.choices(list(rooms), [r["share"] for r in rooms.values()])[0]
@@ -41,7 +45,7 @@ def furnish(rng: np.random.Generator, room_type: str | None = None) -> list[Item
     wanted = [*recipe["things"].items(), *_recipes()["everywhere"].items()]
     wanted.sort(key=lambda entry: entry[0] != "door")  # a door needs a free stretch of wall
     movable = [name for name, kind in kinds().items() if kind.place != "structure"]
-    wanted += [(random.choice(movable), 1.4) for _ in range(room.count(_STRAYS))]
+    wanted += [(random.choice(movable), 1.4) for _ in range(room.count(strays))]
     for name, mean in wanted:
         room.place(name, room.count(mean))
     return room.structure + room.plan.items

@@ -15,8 +15,8 @@ def turn(xyz: Floats, angle: ArrayLike) -> Floats:
     """Turn points (..., 2 or 3) anticlockwise about z, by one angle or by one for each point."""
     cos, sin = np.cos(angle), np.sin(angle)
     turned = np.array(xyz, dtype=np.float64)
-    turned[..., 0] = cos * xyz[..., 0] - sin * xyz[..., 1]
-    turned[..., 1] = sin * xyz[..., 0] + cos * xyz[..., 1]
+    x, y = turned[..., 0], turned[..., 1]
+    turned[..., 0], turned[..., 1] = cos * x - sin * y, sin * x + cos * y
     return turned
 
 

@@ -1,0 +1,128 @@
+"""GNL3D's two losses, AsphaltNet's offset and span losses, and the compact model's extra ones."""
+
+from dataclasses import dataclass
+
+import torch
+from pydantic import NonNegativeFloat
+from pydantic.dataclasses import dataclass as checked
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from gnl3d_ros.models.config import STRICT, ListenerConfig
+from gnl3d_ros.models.gnl3d import EncodedRooms, Query, Scores
+
+
+@checked(frozen=True, config=STRICT)
+class LossWeights:
+    """The weight of each loss."""
+
+    room: NonNegativeFloat = 1.0
+    objects: NonNegativeFloat = 0.5
+    """Binary cross-entropy on each object, for a multi-target model."""
+    selection: NonNegativeFloat = 1.0
+    """Cross-entropy over a room's objects."""
+    offset: NonNegativeFloat = 0.05
+    span: NonNegativeFloat = 0.2
+    roles: NonNegativeFloat = 0.15
+    """Whether an object is an anchor, and whether it is of the target's class."""
+    match: NonNegativeFloat = 0.15
+    """Whether a token names an object."""
+    relevance: NonNegativeFloat = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """What is true of G sentences of T tokens in R rooms of N objects."""
+
+    exists: Tensor
+    """(R,): the room holds a target."""
+    certain: Tensor
+    """(R,): `exists` is beyond doubt."""
+    targets: Tensor
+    """(R, N): the targets, or the nearest misses in a room with none."""
+    best: Tensor
+    """(R, N): the targets that should rank first."""
+    doubtful: Tensor
+    roles: Tensor
+    """(R, N, 2): an anchor; of the target's class."""
+    offsets: Tensor
+    """(R, N, 3): metres from each object to the first of `best`."""
+    span: Tensor
+    """(G, T): the token is part of the target's noun."""
+    match: Tensor
+    """(R, N, T, 3): the token names the object loosely, broadly, exactly."""
+
+
+def _mean(values: Tensor, chosen: Tensor) -> Tensor:
+    """The mean over the rows that are `chosen`, or zero if none is."""
+    return (values * chosen).sum() / chosen.sum().clamp(min=1)
+
+
+def _binary(logits: Tensor, truth: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(logits.float(), truth.float(), reduction="none")
+
+
+def room_loss(logits: Tensor, truth: Truth) -> Tensor:
+    """The paper's scene-level loss."""
+    return _mean(_binary(logits, truth.exists), truth.certain)
+
+
+def selection_loss(logits: Tensor, truth: Truth) -> Tensor:
+    """The single-target loss. Any best object will do, and a nearest miss counts for less."""
+    missed = logits.logsumexp(dim=1) - logits.masked_fill(~truth.best, -1e4).logsumexp(dim=1)
+    return _mean(missed * torch.where(truth.exists, 1.0, 0.3), truth.best.any(dim=1))
+
+
+def object_loss(logits: Tensor, truth: Truth) -> Tensor:
+    """The multi-target loss, in rooms that hold a target."""
+    judged = truth.targets | ~truth.doubtful
+    return _mean((_binary(logits, truth.targets) * judged).sum(dim=1), truth.exists)
+
+
+def offset_loss(offsets: Tensor, truth: Truth, mask: Tensor) -> Tensor:
+    """AsphaltNet's equation 5, pointing from the object to the target, in rooms with one target."""
+    single = truth.exists & (truth.targets.sum(dim=1) == 1)
+    return _mean((offsets.float() - truth.offsets).norm(dim=2), mask & single[:, None])
+
+
+class Losses(nn.Module):
+    """Every loss of a batch, with the heads that only training needs."""
+
+    def __init__(self, config: ListenerConfig, weights: LossWeights) -> None:
+        super().__init__()
+        self.weights, self.multi_target = weights, config.multi_target
+        self.span = nn.Linear(config.width, 1)
+        self.norm = nn.LayerNorm(config.width, elementwise_affine=False)
+        self.offset, self.roles = nn.Linear(config.width, 3), nn.Linear(config.width, 2)
+
+    def forward(
+        self,
+        query: Query,
+        rooms: EncodedRooms,
+        scores: Scores,
+        relevance: Tensor | None,
+        truth: Truth,
+    ) -> dict[str, Tensor]:
+        """Each loss by the name of its weight, already weighed."""
+        states = [self.norm(state) for state in scores.states]
+        roles = _binary(self.roles(states[0]), truth.roles).sum(dim=2)
+        losses = {
+            "room": room_loss(scores.room, truth),
+            "selection": selection_loss(scores.objects, truth),
+            "offset": torch.stack(
+                [offset_loss(self.offset(s), truth, rooms.mask) for s in states]
+            ).mean(),
+            "span": (_binary(self.span(query.states)[..., 0], truth.span) * query.mask)
+            .sum(dim=1)
+            .mean(),
+            "roles": (roles * rooms.mask).sum(dim=1).mean(),
+        }
+        if self.multi_target:
+            losses["objects"] = object_loss(scores.objects, truth)
+        if relevance is not None:
+            losses["relevance"] = room_loss(relevance, truth)
+        if query.match is not None:
+            wrong = _binary(query.match[..., :3][rooms.label[..., 0]], truth.match).sum(dim=(2, 3))
+            # A guessed label says too little of its object to teach what words mean.
+            losses["match"] = (wrong * (rooms.trust[..., 0] == 1)).sum(dim=1).mean() / 3
+        return {name: getattr(self.weights, name) * loss for name, loss in losses.items()}

@@ -1,0 +1,110 @@
+"""How the words of a sentence meet the labels of a map, in any vocabulary."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag, normalize, pad
+
+from gnl3d_ros.models.config import ListenerConfig
+from gnl3d_ros.models.layers import mlp
+from gnl3d_ros.models.text import Labels, Words
+
+MATCHES = 4
+"""Kinds of match between a word and a label. Training gives the first three a meaning."""
+_LONGEST_NAME = 3  # words
+_LIKENESSES = 9
+_KEY = 48
+
+
+def _likeness(words: Words, labels: Labels) -> Tensor:
+    """Fixed measures (G, L, W, _LIKENESSES) of how each word resembles each label."""
+
+    def dots(of_labels: Tensor, of_words: Tensor) -> tuple[Tensor, ...]:
+        return torch.einsum("glke,gwe->kglw", of_labels, of_words).unbind()
+
+    whole, last = dots(labels.meaning, words.meaning)
+    spelt, spelt_last = dots(labels.spelling, normalize(words.spelling, dim=2))
+    # The best run of words that includes this one, so that "trash can" is one name.
+    run, best = words.spelling, spelt
+    for extra in range(1, _LONGEST_NAME):
+        run = run + pad(words.spelling, (0, 0, 0, extra))[:, extra:]
+        found = labels.spelling[:, :, 0] @ normalize(run, dim=2).transpose(1, 2)
+        for shift in range(extra + 1):
+            best = torch.maximum(best, pad(found, (shift, -shift)))
+    exact = best**8
+    sharp = torch.maximum(whole, last).relu() ** 4
+    long = exact * (labels.length[..., None] > 1)
+    return torch.stack(
+        [whole, last, sharp, spelt, spelt_last, spelt_last**4, best, exact, long], dim=3
+    )
+
+
+class LabelMatch(nn.Module):
+    """Scores each token against each label, by meaning, by spelling and by learned synonyms."""
+
+    def __init__(self, config: ListenerConfig, text_width: int) -> None:
+        super().__init__()
+        self.word_keys = nn.Linear(config.width, 2 * _KEY)
+        self.label_keys = mlp(2 * text_width, config.width, _KEY)
+        self.score = mlp(_LIKENESSES + 2, 24, MATCHES)
+
+    def forward(self, states: Tensor, words: Words, labels: Labels) -> Tensor:
+        """Logits (G, L, T, MATCHES) for token states (G, T, D) and labels (G, L)."""
+        fixed = _likeness(words, labels)
+        fixed = fixed.gather(
+            2, words.word[:, None, :, None].expand(-1, fixed.shape[1], -1, _LIKENESSES)
+        )
+        keys = self.label_keys(labels.meaning.flatten(2) * 8)
+        learned = (
+            keys @ self.word_keys(states).reshape(len(states), -1, _KEY).transpose(1, 2) / _KEY**0.5
+        )
+        logits = self.score(torch.cat([4 * fixed, learned.unflatten(2, (-1, 2))], dim=3)) - 2
+        real = (labels.length > 0)[:, :, None] & (words.word > 0)[:, None]
+        return logits.float().masked_fill(~real[..., None], -20)
+
+
+def mix_labels(table: Tensor, label: Tensor, trust: Tensor) -> Tensor:
+    """Each object's rows `label` (R, N, k) of `table` (L, ...), weighed by `trust`: (R, N, ...)."""
+    mixed = embedding_bag(
+        label.flatten(0, 1),
+        table.flatten(1).float(),
+        per_sample_weights=trust.flatten(0, 1),
+        mode="sum",
+    )
+    return mixed.view(*label.shape[:2], *table.shape[1:])
+
+
+class WordReading(nn.Module):
+    """Gives each object the tokens that name it, and says whether others are named better."""
+
+    def __init__(self, config: ListenerConfig) -> None:
+        super().__init__()
+        self.values = nn.Linear(config.width, 2 * config.width)
+        self.out = nn.Linear(2 * config.width + 2 * MATCHES, config.width)
+
+    def forward(self, states: Tensor, affinity: Tensor) -> Tensor:
+        """Token states (G, T, D) and affinities (G * K, N, T, MATCHES) to (G * K, N, D)."""
+        weights = affinity / (affinity.sum(dim=2, keepdim=True) + 0.3)
+        behind = (weights * (affinity - affinity.amax(dim=1, keepdim=True))).sum(dim=2)
+        values = self.values(states).unflatten(2, (MATCHES, -1))
+        read = torch.einsum(
+            "gntm,gtmd->gnmd", weights.view(len(states), -1, *weights.shape[2:]), values
+        )
+        read = read.reshape(*affinity.shape[:2], -1)
+        return self.out(torch.cat([read, 4 * affinity.amax(dim=2), 8 * behind], dim=2))
+
+
+class RoomRelevance(nn.Module):
+    """A cheap guess at whether a room holds a target, which picks the rooms of the consensus."""
+
+    def __init__(self, config: ListenerConfig) -> None:
+        super().__init__()
+        self.needs = mlp(config.width, config.width, MATCHES + 1)
+        self.taste = nn.Linear(config.width, config.width)
+
+    def forward(
+        self, states: Tensor, word_mask: Tensor, present: Tensor, summary: Tensor
+    ) -> Tensor:
+        """Logits (G, K), from each room's best affinities (G, K, T, MATCHES) and mean object."""
+        needs = self.needs(states).float() * word_mask[..., None]
+        named = (needs[:, None, :, 1:] * present).sum(dim=(2, 3)) + needs[:, None, :, 0].sum(dim=2)
+        return named + (summary * self.taste(states[:, :1])).mean(dim=2)
