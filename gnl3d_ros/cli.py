@@ -120,9 +120,9 @@ def train(
     out: Annotated[Path, Option(help="The model folder to write, or to resume from.")],
 ) -> None:
     """Train a model."""
-    from gnl3d_ros.training import run
+    from gnl3d_ros.training.run import train as run
 
-    run.train(config, out)
+    run(config, out)
 
 
 @app.command("eval")
@@ -161,7 +161,7 @@ def evaluate(
     ]
     _print_table([("subset", "sentences", "accuracy %"), *rows])
     if scores["skipped"]:
-        print(f"Skipped {scores['skipped']} sentences whose room or target is not in the map.")
+        print(f"Skipped {scores['skipped']} sentences about rooms that the map lacks.")
 
 
 @app.command()
