@@ -17,18 +17,18 @@ from typing import Annotated
 import numpy as np
 import psutil
 import typer
-from gnl3d_ros.assets import DEMO_HOUSE
-from gnl3d_ros.msg import GroundingResult, RoomCloud
-from gnl3d_ros.srv import RemoveRoom, SaveMap
 from sensor_msgs.msg import PointField
 from std_msgs.msg import Header, String
 from tqdm import tqdm
 
 from gnl3d_ros import load_map
+from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.io.pointcloud2 import decode
+from gnl3d_ros.msg import GroundingResult, RoomCloud
 from gnl3d_ros.nodes import messages
 from gnl3d_ros.nodes.clouds import room_message
 from gnl3d_ros.nodes.harness import NodeProcess, Probe, wait_for
+from gnl3d_ros.srv import RemoveRoom, SaveMap
 
 ROOMS, POINTS = 50, 200_000
 QUERY_HZ, QUERIES_PER_CLOUD = 10, 5

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
-from gnl3d_ros.assets import DEMO_HOUSE
 from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
+
+from gnl3d_ros.assets import DEMO_HOUSE
 
 CONFIG = Path(get_package_share_directory("gnl3d_ros")) / "config"
 TEXTS = {

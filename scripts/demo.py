@@ -68,9 +68,8 @@ def report(question, reply, house):
     print(f'\n"{question.text}"\n  {status} in {1000 * reply.seconds:.0f} ms: {reply.message}')
     for target in result_from(reply, house).targets:
         place = "({:.2f}, {:.2f}, {:.2f})".format(*target.center)
-        print(
-            f"  {target.room}: {target.label} {target.instance_id}, score {target.score:.2f}, at {place}"
-        )
+        name = f"{target.room}: {target.label} {target.instance_id}"
+        print(f"  {name}, score {target.score:.2f}, at {place}")
     if reply.has_goal:
         goal = reply.goal.pose.position
         print(f"  goal: stand at ({goal.x:.2f}, {goal.y:.2f})")

@@ -16,9 +16,8 @@ os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # check the types of message fields
 
 pytest.importorskip("gnl3d_ros.msg", reason="the messages are not built: run scripts/test")
 
-from gnl3d_ros.srv import RemoveRoom  # noqa: E402
-
 from gnl3d_ros.nodes.harness import NodeProcess, Probe  # noqa: E402
+from gnl3d_ros.srv import RemoveRoom  # noqa: E402
 
 
 @pytest.fixture(scope="session")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray
-from gnl3d_ros.msg import RoomCloud
-from gnl3d_ros.srv import Ground
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
+from gnl3d_ros.msg import RoomCloud
 from gnl3d_ros.nodes.harness import wait_for
+from gnl3d_ros.srv import Ground
 
 
 @dataclass(frozen=True)

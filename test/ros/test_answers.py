@@ -20,13 +20,13 @@ from furnished import (
     xyz,
 )
 from geometry_msgs.msg import PoseArray
-from gnl3d_ros.msg import GroundingResult
 from rcl_interfaces.srv import DescribeParameters, GetParameters
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 from visualization_msgs.msg import Marker, MarkerArray
 
 from gnl3d_ros.io.pointcloud2 import decode
+from gnl3d_ros.msg import GroundingResult
 from gnl3d_ros.nodes.ask import ask
 from gnl3d_ros.nodes.harness import wait_for
 from gnl3d_ros.nodes.qos import BEST_EFFORT, LATCHED

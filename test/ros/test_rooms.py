@@ -18,14 +18,14 @@ from furnished import (
     send,
     xyz,
 )
-from gnl3d_ros.msg import GroundingResult, RoomCloud, RoomIndex
-from gnl3d_ros.srv import RemoveRoom, SaveMap
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 
 from gnl3d_ros import Grounder, load_map
+from gnl3d_ros.msg import GroundingResult, RoomCloud, RoomIndex
 from gnl3d_ros.nodes.harness import NodeProcess, Probe, wait_for
 from gnl3d_ros.nodes.qos import BEST_EFFORT, LATCHED, VOLATILE, Listener, Offer
+from gnl3d_ros.srv import RemoveRoom, SaveMap
 
 OFFERS = [VOLATILE, LATCHED, BEST_EFFORT, Offer(reliable=False, latched=True)]
 POINTS_IN_4_MB = 262_144

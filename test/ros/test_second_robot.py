@@ -22,15 +22,15 @@ from furnished import (
     send,
 )
 from geometry_msgs.msg import PoseStamped
-from gnl3d_ros.msg import GroundingResult, RoomCloud
-from gnl3d_ros.srv import RemoveRoom, SaveMap
 from nav_msgs.msg import OccupancyGrid
 from sensor_msgs.msg import PointCloud2
 
 from gnl3d_ros import load_map
+from gnl3d_ros.msg import GroundingResult, RoomCloud
 from gnl3d_ros.nodes.goal_gate import QUIET_SECONDS
 from gnl3d_ros.nodes.harness import NodeProcess, Probe, wait_for
 from gnl3d_ros.nodes.qos import LATCHED
+from gnl3d_ros.srv import RemoveRoom, SaveMap
 
 EARLY = [f"early {number}" for number in range(40)]
 
