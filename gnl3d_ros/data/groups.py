@@ -15,7 +15,7 @@ from gnl3d_ros.data.speaker import Speaker
 from gnl3d_ros.data.wording import Sentence, word
 from gnl3d_ros.scene.geometry import Ints
 
-_BARE = 0.06  # share of sentences that are only a noun
+_BARE = 0.08  # share of sentences that are only a noun
 _CHATTY = 0.14
 _RENAMED = 0.12  # share of nouns swapped for one outside the catalogue
 
@@ -108,7 +108,7 @@ class GroupSampler:
         ]
         rows: dict[int, Ints] = {}
         chosen = []
-        for pool in random.choices(range(len(pools)), [58, 8, 13, 13, 8], k=count):
+        for pool in random.choices(range(len(pools)), [58, 8, 10, 13, 11], k=count):
             if pool not in rows:
                 rows[pool] = np.flatnonzero(pools[pool])
             found = rows[pool] if len(rows[pool]) else np.arange(len(self.scenes))

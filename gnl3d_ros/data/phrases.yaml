@@ -20,6 +20,9 @@ group:
   - "(of|out of|from|among|between) the ({n} |){nouns}(,|)"
   - "(find|look at|look for|locate|you will see|go to) the ({n} |){nouns}(.|,| and)"
   - "in the (group|row|set|pair) of ({n} |){nouns}(,|)"
+subgroup:
+  - "(of|out of|among|facing|looking at) the ({n} |){nouns} (that are |||){it}(,|,|)"
+  - "(there are|you will see|find the) {n} {nouns} {it}(.|,)"
 landmark:
   - "(find|locate|go to|look for|look at|start at|first find|see) {a}(.|,| and|, then|. then|. now)"
   - "(there is|there's|you will see|the room has) {a}(.|,| and)"

@@ -221,6 +221,23 @@ def side(direction: complex) -> Judge:
     return judge
 
 
+def along(end: bool) -> Judge:
+    """At the `end` of a long anchor, such as a table, or else at its middle."""
+
+    def judge(ask: Question) -> Verdict:
+        survey, others = ask.scene.survey, ask.anchors[0]
+        offsets = np.abs(survey.centers[ask.rows, None, :2] - survey.centers[others, :2])
+        shares = offsets / (survey.sizes[others, :2] / 2 + 0.1)
+        lengthwise = survey.sizes[others, 0] > survey.sizes[others, 1]
+        length, width = np.where(lengthwise[:, None], shares, shares[..., ::-1]).transpose(2, 0, 1)
+        error = np.maximum(1 - length, 0) + np.maximum(width - 0.7, 0) if end else length
+        error = (error + np.maximum(ask.to_anchor(survey.gap, 99) - 0.3, 0)).min(axis=1)
+        yes = (error < 0.35) & (error < error.min() + 0.12)
+        return Verdict(yes, ~yes & (error < 1.2) & (error < error.min() + 0.3), -error)
+
+    return judge
+
+
 def between(ask: Question) -> Verdict:
     """In the hull of two anchors. With one anchor, between two of its objects."""
     survey, rows = ask.scene.survey, ask.rows
@@ -297,6 +314,8 @@ FILTERS: dict[str, Judge] = {
     "next to": below_limit(gap, 1.2, 1.5),
     "touching": below_limit(gap, 0.4, 1.5),
     "surrounded": surrounded,
+    "end of": along(end=True),
+    "middle of": along(end=False),
     "between": between,
     "between two": between,
     "front": side(1),

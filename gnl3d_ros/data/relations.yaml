@@ -8,15 +8,15 @@
 # (a|b) is a choice. {a} and {b} are anchors, {n} a count, {nth} its ordinal, {paint} a colour.
 
 closest:
-  weight: 15
-  is: ["(closest|nearest) to {a}", "closest to {a}", "(closer|nearer) to {a}", "(near|close to|nearest|closest) {a}", "(near|close to) {a}",
+  weight: 13
+  is: ["(closest|nearest) to {a}", "closest to {a}", "(closer|closer|nearer|nearer|closes|closet) to {a}", "(near|close to|nearest|closest) {a}", "(near|close to) {a}",
        "the (closest|nearest|closer) (one |)(to|from) {a}", "(by|toward|towards|over by|nearby|most near|very close to|near to) {a}",
-       "(on the side|at the end|in the area|in the part of the room) (with|near|by|closest to) {a}", "(not far|least far|not too far) from {a}"]
+       "(on the side|at the end|in the area|in the part of the room) (with|near|by|closest to) {a}", "(not far|least far|not too far) from {a}", "(near|by|close to) {a}"]
   said: ["{a} is (near|close to|closest to|nearest to) it", "{a} is (nearby|close by)"]
   nth: ["(the |){nth} (closest|nearest) to {a}", "(the |){nth} (one |)(away |)from {a}"]
 farthest:
-  weight: 8
-  is: ["(farthest|furthest) (away |)from {a}", "(farthest|furthest) from {a}", "(far|far away) from {a}", "(far|far away) from {a}", "(farther|further) (away |)from {a}",
+  weight: 7
+  is: ["(farthest|furthest) (away |)from {a}", "(farthest|furthest) from {a}", "(far|far away) from {a}", "(far|far away) from {a}", "(farther|further|farther|further|furtherest) (away |)from {a}",
        "the (farthest|furthest|most distant) (one |)(away |)(from|to) {a}", "(away|distant|well away|a long way) from {a}", "(on the far side|at the far end|at the other end|at the opposite end) (of the room |)from {a}"]
   nth: ["(the |){nth} (farthest|furthest) from {a}"]
 closest few:
@@ -33,6 +33,12 @@ touching:
   is: ["(at|at|against|touching|up against|attached to|leaning (on|against)) {a}", "(pushed|tucked|pulled) (in to|into|in at|up to|under) {a}", "(around|at the edge of|connected to|part of) {a}"]
   has: ["{a}", "{a} (at|against|touching|by) it"]
   does: ["(touches|belongs to|goes with) {a}"]
+end of:
+  weight: 0.9
+  is: ["(at|on) the (end|end|very end|far end|head|short side|edge) of {a}"]
+middle of:
+  weight: 0.5
+  is: ["(in|at|near) the (middle|center) of {a}", "centered on {a}"]
 surrounded:
   weight: 0.7
   is: ["surrounded by {n} {a}"]
@@ -50,19 +56,19 @@ supporting:
   does: ["(holds|supports|contains|carries) {a}", "{a} (is|sits|rests) on"]
   said: ["(there is|there's) {a} on (it|top|top of it)", "{a} (is|sits|is sitting) on (it|top of it)", "on (it|top of it|top) (is|there is) {a}"]
 above:
-  weight: 4
+  weight: 4.5
   is: ["(above|over) {a}", "(above|over) {a}", "(directly|right|just|hanging|hung|mounted|up|on the wall|high) (above|over) {a}"]
   has: ["{a} (under|below|beneath|underneath) it"]
   does: ["hangs (above|over) {a}"]
   said: ["(there is|there's) {a} (under|below|beneath) it", "{a} is (under|below|underneath) it", "(under|below) it (is|there is) {a}"]
 below:
-  weight: 4
+  weight: 4.5
   is: ["(under|below|beneath|underneath) {a}", "(under|below|beneath|underneath) {a}", "(directly|right|just|tucked|sitting|on the floor|down|hidden|partly) (under|below|beneath|underneath) {a}"]
   has: ["{a} (hanging |mounted ||)(above|over) it"]
   does: ["(sits|stands|lies) (under|below|beneath) {a}"]
   said: ["(there is|there's) {a} (above|over) it", "{a} (is|hangs) (above|over) it", "(above|over) it (is|there is) {a}"]
 between:
-  weight: 5
+  weight: 6.5
   is: ["(between|between|in between|inbetween) {a} and {b}", "in the (middle|center|centre) of {a} and {b}", "(sandwiched|wedged|halfway|right) between {a} and {b}"]
   has: ["{a} on one side and {b} on the other"]
   does: ["(sits|stands) between {a} and {b}", "separates {a} (and|from) {b}"]
@@ -71,7 +77,7 @@ between two:
   is: ["(between|in between|in the middle of) (two|the two|2|the|two other|the other) {a}", "flanked by (two |){a}"]
   has: ["{a} on (both sides|either side|each side)( of it|)"]
 front:
-  weight: 3.5
+  weight: 4.5
   is: ["in front of {a}", "in front of {a}", "(directly|right|just) in front of {a}", "(facing|before|at the front of|at the foot of|infront of|ahead of) {a}"]
   has: ["{a} behind it", "its back to {a}"]
   does: ["faces {a}", "(sits|stands) in front of {a}"]
@@ -99,7 +105,7 @@ opposite:
   is: ["(directly |straight ||)across from {a}", "(directly ||)opposite (of |to |from |||){a}", "(across the room from|on the wall opposite|on the opposite wall from|on the opposite side of the room from) {a}"]
   said: ["{a} is (across from|opposite) it"]
 colour:
-  weight: 6
+  weight: 7
   adj: ["{paint}", "{paint}", "{paint}", "(all |mostly |solid |bright |plain |){paint}( colored| coloured||)"]
   is: ["{paint}", "{paint} in (color|colour)", "(colored|painted|mostly) {paint}"]
   has: ["(a|the) {paint} (top|cover|finish|color|surface)"]

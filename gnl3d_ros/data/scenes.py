@@ -59,7 +59,7 @@ def generate_scene(rng: np.random.Generator, scanned: bool = False) -> Scene:
     ]
     labels, numbers = _labels(items, rng, rename=not scanned)
     if scanned:
-        room = scan("generated", items, rng, wear=rng.uniform(0.2, 1.2))
+        room = scan("generated", items, rng, wear=rng.uniform(0.3, 1.6))
         missing = rng.random(len(items)) < rng.choice([0.0, 0.25, 1.0], p=[0.3, 0.1, 0.6])
         labels = ["" if gone else label for label, gone in zip(labels, missing, strict=True)]
         room = replace(room, labels=tuple(labels))
@@ -85,7 +85,9 @@ def generate_scene(rng: np.random.Generator, scanned: bool = False) -> Scene:
 
 def _thinned(items: list[Item], rng: np.random.Generator) -> list[Item]:
     """Segmenters miss things. Some find no walls, and some only a handful of objects."""
-    walls, things = [(0.9, 0.96), (0.0, 0.96), (0.2, 0.3)][rng.choice(3, p=[0.8, 0.1, 0.1])]
+    walls, things = rng.choice(
+        [(0.9, 0.96), (0.0, 0.96), (0.2, 0.35), (0.0, 0.14)], p=[0.76, 0.1, 0.08, 0.06]
+    )
     kept = [
         item
         for item in items
@@ -108,7 +110,7 @@ def _labels(
             spelt[name] = novel_noun(rng.random), UNNAMED
     labels = [spelt[item.kind][0] for item in items]
     if rng.random() < 0.08:
-        pool = labels * 4 + list(kinds())
+        pool = labels * 4 + list(kinds()) + [""] * 40
         labels = [pool[rng.integers(len(pool))] if rng.random() < 0.1 else own for own in labels]
     return labels, np.array([spelt[item.kind][1] for item in items])
 

@@ -16,7 +16,7 @@ from gnl3d_ros.scene.geometry import Floats, Ints
 _STACKED = {"on": (True, 0), "supporting": (True, 1), "above": (False, 0), "below": (False, 1)}
 # How far from the target, in metres, a relation's anchor tends to be.
 _REACH = {
-    **dict.fromkeys(("touching", "surrounded"), 0.12),
+    **dict.fromkeys(("touching", "surrounded", "end of", "middle of"), 0.12),
     **dict.fromkeys(("next to", "between", "between two"), 0.45),
     **dict.fromkeys(("front", "back", "left", "right"), 1.0),
     **dict.fromkeys(("closest", "closest few", "same wall", *VIEWED), 2.0),
@@ -29,6 +29,7 @@ _COUNTS = {
     "surrounded": (1, 1, 2, 2, 3, 4, 5, 6),
     "supporting": (1,) * 8 + (2,),
 }
+_AMONG_PEERS = {*_STACKED, "next to", "between two", "front", "left", "right"}
 _DENIABLE = {
     *_STACKED,
     "next to",
@@ -93,7 +94,7 @@ class Speaker:
             return None
         if relation == "closest few":
             return mention
-        extra = max(extra, int(len(reading.rows) > 1 and self.random.random() < 0.4))
+        extra = max(extra, int(len(reading.rows) > 1 and self.random.random() < 0.5))
         return self._elaborate(
             scene, mention, self.random.choice(reading.rows.tolist()), extra, True
         )
@@ -165,8 +166,9 @@ class Speaker:
             np.sqrt(scene.survey.sizes.max(axis=1)) * (scene.kinds != UNNAMED) * ~scene.structure
         )
         weights *= np.where(
-            scene.kinds == scene.kinds[target], 0.3 * (relation == "between two"), 1
+            scene.kinds == scene.kinds[target], 0.25 * (relation in _AMONG_PEERS), 1
         )
+        weights[target] = 0
         anchors = []
         for _ in range(2 if relation == "between" else 1):
             if (row := self._pick(weights)) is None:

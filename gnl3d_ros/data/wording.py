@@ -10,6 +10,7 @@ from typing import Any
 from gnl3d_ros.data.catalog import read_yaml
 from gnl3d_ros.data.meaning import VIEWED, Clause, Mention
 from gnl3d_ros.data.nouns import plural
+from gnl3d_ros.data.relations import FILTERS
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _MARKED = re.compile("\x01(.)([^\x02]*)\x02")  # a noun, after the number of its mention
@@ -112,7 +113,15 @@ class _Writer:
 
     def terse(self) -> str:
         """One noun phrase, in a command or a statement or alone."""
+        if (
+            len(self.target.clauses) == 1
+            and self.random.random() < 0.04
+            and (text := self.turned())
+        ):
+            return text
         parts = [self.part(clause, ("adj", "is", "has", "does")) for clause in self.target.clauses]
+        if len(parts) > 1 and not (self.vague or self.many) and self.random.random() < 0.3:
+            self.narrow_first(parts)
         head, rest = self.head(parts), [part for part in parts if part.form != "adj"]
         draw, plain = self.random.random(), self.vague or self.many
         if rest and not plain and draw < 0.17:
@@ -131,6 +140,20 @@ class _Writer:
         if self.chance(0.04):
             self.after.append(". " + self.say("idle sentence"))
         return " ".join([*self.before, text, *self.after])
+
+    def turned(self) -> str:
+        """The anchor as the subject, as in "there is a lamp on this table", where that can be said."""
+        (clause,) = self.target.clauses
+        if (
+            self.vague
+            or clause.negated
+            or clause.number > 1
+            or "said" not in self.relations[clause.relation]
+        ):
+            return ""
+        this = self.fill("(this|this|the correct) {noun}")
+        text, count = re.subn(r"\bit\b", this, self.part(clause, ("said",)).text, count=1)
+        return text if count else ""
 
     def chatty(self) -> str:
         """A sentence that names the object, then more that say where it is."""
@@ -163,6 +186,15 @@ class _Writer:
         at = -1 if self.random.random() < 0.6 else 0
         sentences[at] = " ".join([*self.before, sentences[at]])
         return " ".join([self.fill("(.|.|.|.|,) ").join(sentences), *self.after])
+
+    def narrow_first(self, parts: list[_Part]) -> None:
+        """Move a filter out of `parts` to the front, as in "of the chairs at the table,"."""
+        for clause, part in zip(self.target.clauses, parts, strict=True):
+            if clause.relation in FILTERS and part.form == "is" and not self.before:
+                parts.remove(part)
+                number = _NUMBERS[self.random.choice([2, 2, 3, 4])]
+                self.before.append(self.say("subgroup", n=number, it=part.text))
+                return
 
     def head(self, parts: Sequence[_Part], pronoun: bool = True) -> str:
         """The target's noun with its adjectives, or "one" once the class has been named."""
@@ -326,6 +358,10 @@ class _Writer:
                 text += self.fill(" with " if part.form == "has" else " (||that is )") + part.text
         if bare or mention.noun.startswith("some"):
             return text
+        if mention.noun == self.target.noun and not mention.clauses:
+            return (
+                self.fill("(the other|other) " if many else "(another|another|the other|a) ") + text
+            )
         indefinite = not many and (mention.several or clause.relation == "supporting")
         return (
             self.fill(

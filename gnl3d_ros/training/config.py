@@ -28,11 +28,11 @@ RECIPES = Path(__file__).parent / "recipes"
 class DataConfig:
     """The generated rooms, and how they are put into batches."""
 
-    rooms: PositiveInt = 20_000
-    scanned: Share = 0.15
+    rooms: PositiveInt = 16_000
+    scanned: Share = 0.2
     """The share of rooms that come as simulated scans. The others come as boxes."""
     validation_rooms: PositiveInt = 600
-    validation_batches: PositiveInt = 24
+    validation_batches: PositiveInt = 12
     batch_rooms: PositiveInt = 64
     batches_per_step: PositiveInt = 2
     """Processes share these, so their number does not change the result."""
@@ -41,7 +41,7 @@ class DataConfig:
     )
     """How often a batch has each number of rooms to a sentence."""
     room_sizes: dict[PositiveInt, PositiveFloat] = field(
-        default_factory=lambda: {12: 50, 20: 35, 44: 15}
+        default_factory=lambda: {12: 58, 20: 31, 40: 11}
     )
     """How often a batch's rooms are cut to each number of objects. Evaluation cuts nothing."""
 
@@ -66,8 +66,8 @@ class OptimizerConfig:
 
     name: Literal["muon", "adamw"] = "muon"
     """Muon trains the listener's inner matrices, and leaves the rest to AdamW."""
-    learning_rate: PositiveFloat = 2e-3
-    weight_decay: NonNegativeFloat = 0.03
+    learning_rate: PositiveFloat = 2.5e-3
+    weight_decay: NonNegativeFloat = 0.05
     warmup: NonNegativeInt = 100
     decay: Literal["linear", "cosine"] = "linear"
 
@@ -77,8 +77,8 @@ class RunConfig:
     """What a YAML file given to `gnl3d train` holds."""
 
     seed: NonNegativeInt = 0
-    steps: PositiveInt = 20_000
-    checkpoint_steps: PositiveInt = 1000
+    steps: PositiveInt = 9000
+    checkpoint_steps: PositiveInt = 400
     """Validate and save this often."""
     mixed_precision: Literal["no", "bf16"] = "bf16"
     start_from: str | None = None
