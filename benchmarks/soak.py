@@ -35,6 +35,7 @@ QUERY_HZ, QUERIES_PER_CLOUD = 10, 5
 BAD_EVERY = 20
 IDLE_SHARE, WARM_UP_SHARE = 0.1, 0.25
 MOST_GROWTH, MOST_SLOWDOWN = 0.05, 3.0
+MOST_IDLE_MS = 500
 SPACING = 40.0  # metres between copies of the demo house
 QUERIES = (
     "the chair",
@@ -169,6 +170,8 @@ def judge(idle, loaded):
         f"{first:.0f} MB, then {last:.0f} MB; peak {max(loaded.megabytes):.0f} MB",
     )
     calm, busy = idle.latency_ms(95), loaded.latency_ms(95)
+    # An idle node that falls behind would make any ratio to it meaningless.
+    yield "the idle node keeps up", calm <= MOST_IDLE_MS, f"p95 {calm:.0f} ms, limit {MOST_IDLE_MS}"
     yield (
         f"p95 latency is within {MOST_SLOWDOWN:g} times the idle figure",
         busy <= MOST_SLOWDOWN * calm,
@@ -180,8 +183,9 @@ def judge(idle, loaded):
 def main(
     seconds: Annotated[float, typer.Option(min=10, help="How long the load lasts.")] = 600,
     device: str = "auto",
+    threads: int = 1,
 ):
-    with NodeProcess("grounding", device=device) as node, Probe() as probe:
+    with NodeProcess("grounding", device=device, threads=threads) as node, Probe() as probe:
         clouds, publisher = Clouds(probe), probe.publisher(RoomCloud, "rooms")
         for number in range(ROOMS):
             publisher.publish(clouds.good(number))
