@@ -43,6 +43,7 @@ class Answer:
 class Group:
     """One training sample."""
 
+    meaning: Mention
     sentence: Sentence
     answers: tuple[Answer, ...]
 
@@ -76,7 +77,9 @@ class GroupSampler:
         # People slip, and maps lack things: one false clause of many is no reason to refuse.
         slack = int(len(mention.clauses) + chatty >= 3)
         return Group(
-            sentence, tuple(self._answer(i, mention, slack, sentence, nouns) for i in chosen)
+            mention,
+            sentence,
+            tuple(self._answer(i, mention, slack, sentence, nouns) for i in chosen),
         )
 
     def _describe(self, random: Random, chatty: bool) -> tuple[int, Mention]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gnl3d_ros.data.catalog import PAINTS
 from gnl3d_ros.data.nouns import Fit, fits
 from gnl3d_ros.data.relations import CHOICES, FILTERS, Question, Verdict
 from gnl3d_ros.data.scenes import Mask, Scene
@@ -15,6 +16,14 @@ VIEWED = ("leftmost", "rightmost", "middle", "own left", "own right")
 
 # Colour comes first, since "the red chair next to the door" is the nearest of the red ones.
 _ORDER = {name: rank for rank, name in enumerate(dict.fromkeys(["colour", *FILTERS, *CHOICES]))}
+
+_NUMBERS = [f"number {number}" for number in range(2, 7)]
+_ROLES = [f"{role} {name}" for role in ("is", "is not", "anchors") for name in _ORDER]
+SENSES = {
+    name: at
+    for at, name in enumerate([*PAINTS, *_ROLES, *_NUMBERS, "anchors a denial", "is second anchor"])
+}
+"""What a sentence can say of one of its nouns, with the colours first."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,25 @@ class Mention:
         for clause in self.clauses:
             for anchor in clause.anchors:
                 yield from anchor.walk()
+
+    def senses(self, inherited: tuple[str, ...] = ()) -> Iterator[list[int]]:
+        """The `SENSES` of each mention, in the order of `walk`."""
+        own = list(inherited)
+        for clause in self.clauses:
+            own += [
+                f"{'is not' if clause.negated else 'is'} {clause.relation}",
+                clause.paint,
+                f"number {clause.number}",
+            ]
+        yield [SENSES[name] for name in own if name in SENSES]
+        for clause in self.clauses:
+            role = (
+                f"anchors {clause.relation}",
+                f"number {clause.number}",
+                "anchors a denial" * clause.negated,
+            )
+            for second, anchor in enumerate(clause.anchors):
+                yield from anchor.senses((*role, "is second anchor" * second))
 
 
 @dataclass(frozen=True)

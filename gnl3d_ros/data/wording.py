@@ -142,7 +142,7 @@ class _Writer:
         return " ".join([*self.before, text, *self.after])
 
     def turned(self) -> str:
-        """The anchor as the subject, as in "there is a lamp on this table", where that can be said."""
+        """The anchor first, as in "there is a lamp on this table", where that can be said."""
         (clause,) = self.target.clauses
         if (
             self.vague

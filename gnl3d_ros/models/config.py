@@ -43,6 +43,10 @@ class ListenerConfig:
     """Addition: trained layers on top of a frozen text encoder."""
     label_matching: bool = True
     """Addition: each object reads the words that resemble its label."""
+    trait_matching: bool = True
+    """Addition: what is said of a noun is multiplied with its objects' boxes and colours."""
+    object_evidence: bool = True
+    """Addition: the room head also hears from the object that fits best."""
     relative_geometry: bool = True
     """Addition: frame-free features, which every layer weighs after reading the text."""
     consensus_rooms: PositiveInt | None = 16
@@ -51,8 +55,8 @@ class ListenerConfig:
     def __post_init__(self) -> None:
         if self.width % self.heads or self.width % self.reduction:
             raise ValueError("width must be a multiple of heads and of reduction")
-        if self.consensus_rooms and not self.label_matching:
-            raise ValueError("consensus_rooms needs label_matching, which its score reads")
+        if (self.consensus_rooms or self.trait_matching) and not self.label_matching:
+            raise ValueError("consensus_rooms and trait_matching need label_matching")
 
 
 @dataclass(frozen=True, config=STRICT)

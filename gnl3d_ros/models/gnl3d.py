@@ -11,7 +11,14 @@ from gnl3d_ros.models.consensus import ConsensusAggregation, ConsensusRefinement
 from gnl3d_ros.models.geometry import feature_counts
 from gnl3d_ros.models.inputs import RoomBatch
 from gnl3d_ros.models.layers import EncoderLayer, Pairs, key_bias, mlp
-from gnl3d_ros.models.matching import MATCHES, LabelMatch, RoomRelevance, WordReading, mix_labels
+from gnl3d_ros.models.matching import (
+    MATCHES,
+    LabelMatch,
+    RoomRelevance,
+    TraitMatch,
+    WordReading,
+    mix_labels,
+)
 from gnl3d_ros.models.text import Labels, Words
 
 
@@ -129,7 +136,8 @@ class Fusion(nn.Module):
         )
         self.pull = nn.Linear(MATCHES, config.heads, bias=False) if config.label_matching else None
         self.norm = nn.LayerNorm(config.width)
-        self.room_head, self.object_head = (mlp(config.width, config.width, 1) for _ in range(2))
+        self.room_head = mlp(config.width, config.width, 1)
+        self.object_head = mlp(config.width, config.width, 1 + config.object_evidence)
 
     def forward(
         self,
@@ -152,8 +160,9 @@ class Fusion(nn.Module):
             x = layer(x + place, bias, pairs)
             states.append(x[:, tokens:])
         x = self.norm(x)
-        logits = self.object_head(x[:, tokens:])[..., 0].float().masked_fill(~rooms.mask, -1e4)
-        return Scores(self.room_head(x[:, 0])[:, 0].float(), logits, tuple(states))
+        logits = self.object_head(x[:, tokens:]).float().masked_fill(~rooms.mask[..., None], -1e4)
+        evidence = logits[..., 1:].logsumexp(dim=1).sum(dim=1)
+        return Scores(self.room_head(x[:, 0])[:, 0] + evidence, logits[..., 0], tuple(states))
 
 
 class GNL3D(nn.Module):
@@ -168,6 +177,7 @@ class GNL3D(nn.Module):
         self.sentence = SentenceEncoder(config, text_width)
         self.matching = LabelMatch(config, text_width) if config.label_matching else None
         self.reading = WordReading(config) if config.label_matching else None
+        self.traits = TraitMatch(config) if config.trait_matching else None
         self.relevance = RoomRelevance(config) if config.consensus_rooms else None
         self.aggregation = ConsensusAggregation(config)
         self.refinement = ConsensusRefinement(config)
@@ -214,5 +224,7 @@ class GNL3D(nn.Module):
         if self.reading is not None and query.match is not None:
             affinity = mix_labels(query.match.sigmoid(), rooms.label, rooms.trust)
             objects = objects + self.reading(query.states, affinity)
+            if self.traits is not None:
+                objects = objects + self.traits(query.states, affinity, rooms.place)
         objects = self.refinement(objects, rooms.mask, pairs, consensus, word_mask)
         return self.fusion(words, word_mask, objects, rooms, pairs, affinity)

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from gnl3d_ros.models.config import STRICT, ListenerConfig
-from gnl3d_ros.models.gnl3d import EncodedRooms, Query, Scores
+from gnl3d_ros.models.gnl3d import GNL3D, EncodedRooms, Query, Scores
+from gnl3d_ros.models.matching import HUES
 
 
 @checked(frozen=True, config=STRICT)
@@ -27,6 +28,10 @@ class LossWeights:
     """Whether an object is an anchor, and whether it is of the target's class."""
     match: NonNegativeFloat = 0.15
     """Whether a token names an object."""
+    senses: NonNegativeFloat = 0.1
+    """Which relations each noun is the subject or the anchor of."""
+    hues: NonNegativeFloat = 0.3
+    """Which colour each object has, and each noun is said to have."""
     relevance: NonNegativeFloat = 0.2
 
 
@@ -49,6 +54,12 @@ class Truth:
     """(R, N, 3): metres from each object to the first of `best`."""
     span: Tensor
     """(G, T): the token is part of the target's noun."""
+    senses: Tensor
+    """(G, T, S): what is said of the token's noun, its `HUES` first."""
+    nouns: Tensor
+    """(G, T): the token is part of any noun."""
+    hue: Tensor
+    """(R, N): the object's colour, from 1; zero where the room has none."""
     match: Tensor
     """(R, N, T, 3): the token names the object loosely, broadly, exactly."""
 
@@ -88,15 +99,17 @@ def offset_loss(offsets: Tensor, truth: Truth, mask: Tensor) -> Tensor:
 class Losses(nn.Module):
     """Every loss of a batch, with the heads that only training needs."""
 
-    def __init__(self, config: ListenerConfig, weights: LossWeights) -> None:
+    def __init__(self, config: ListenerConfig, weights: LossWeights, senses: int) -> None:
         super().__init__()
         self.weights, self.multi_target = weights, config.multi_target
-        self.span = nn.Linear(config.width, 1)
+        self.span, self.senses = nn.Linear(config.width, 1), nn.Linear(config.width, senses - HUES)
+        nn.init.constant_(self.senses.bias, -4)
         self.norm = nn.LayerNorm(config.width, elementwise_affine=False)
         self.offset, self.roles = nn.Linear(config.width, 3), nn.Linear(config.width, 2)
 
     def forward(
         self,
+        listener: GNL3D,
         query: Query,
         rooms: EncodedRooms,
         scores: Scores,
@@ -117,6 +130,13 @@ class Losses(nn.Module):
             .mean(),
             "roles": (roles * rooms.mask).sum(dim=1).mean(),
         }
+        said = _binary(self.senses(query.states), truth.senses[..., HUES:]).sum(dim=2)
+        losses["senses"] = 2 * _mean(said, truth.nouns)
+        if listener.traits is not None:
+            said = _binary(listener.traits.asked_hue(query.states), truth.senses[..., :HUES])
+            chances = listener.traits.hue(rooms.place).float().log_softmax(dim=2)
+            seen = -chances.gather(2, (truth.hue[..., None] - 1).clamp(min=0))[..., 0]
+            losses["hues"] = 2 * _mean(said.sum(dim=2), truth.nouns) + _mean(seen, truth.hue > 0)
         if self.multi_target:
             losses["objects"] = object_loss(scores.objects, truth)
         if relevance is not None:

@@ -10,6 +10,8 @@ from gnl3d_ros.models.text import Labels, Words
 
 MATCHES = 4
 """Kinds of match between a word and a label. Training gives the first three a meaning."""
+HUES = 12
+"""Named colours."""
 _LONGEST_NAME = 3  # words
 _LIKENESSES = 9
 _KEY = 48
@@ -91,6 +93,31 @@ class WordReading(nn.Module):
         )
         read = read.reshape(*affinity.shape[:2], -1)
         return self.out(torch.cat([read, 4 * affinity.amax(dim=2), 8 * behind], dim=2))
+
+
+class TraitMatch(nn.Module):
+    """Compares what is said of an object's noun with the object's own box and colour.
+
+    Layers that only add their inputs learn such an agreement very slowly, so here it is a product.
+    """
+
+    def __init__(self, config: ListenerConfig) -> None:
+        super().__init__()
+        self.asked_hue, self.hue = nn.Linear(config.width, HUES), mlp(config.width, 64, HUES)
+        self.asked, self.has = (nn.Linear(config.width, config.width // 2) for _ in range(2))
+        self.out = nn.Linear(config.width // 2, config.width)
+        self.hue_out = nn.Linear(3, config.width, bias=False)
+
+    def forward(self, states: Tensor, affinity: Tensor, place: Tensor) -> Tensor:
+        """Token states (G, T, D), affinities and the objects' places (G * K, N, D) to the same."""
+        named = affinity[..., 0] / (affinity[..., 0].sum(dim=2, keepdim=True) + 0.1)
+        said = torch.cat([self.asked_hue(states).sigmoid(), self.asked(states)], dim=2)
+        said = (named.view(len(states), -1, named.shape[2]) @ said).view(*place.shape[:2], -1)
+        hue, asked = said[..., :HUES], said[..., HUES:]
+        chances = self.hue(place).float().log_softmax(dim=2)
+        terms = [hue, hue * chances.exp(), hue * chances.clamp(min=-8) / 4]
+        agreement = torch.stack([term.sum(dim=2) for term in terms], dim=2)
+        return self.out(asked * self.has(place)) + self.hue_out(2 * agreement)
 
 
 class RoomRelevance(nn.Module):

@@ -11,6 +11,7 @@ from torch import Tensor
 from tqdm import trange
 
 from gnl3d_ros.data.groups import Answer, Group, GroupSampler
+from gnl3d_ros.data.meaning import SENSES
 from gnl3d_ros.data.nouns import Fit
 from gnl3d_ros.data.scenes import generate_scene
 from gnl3d_ros.models.folder import Model
@@ -111,6 +112,8 @@ class Corpus:
             exists=torch.tensor([bool(found) for found in exists], device=device),
             certain=torch.tensor([found is not None for found in exists], device=device),
             span=torch.from_numpy(np.stack(mentions) == 0).to(device),
+            nouns=torch.from_numpy(np.stack(mentions) >= 0).to(device),
+            senses=stack_padded(list(map(_senses, draft.groups, mentions))).to(device),
             **{name: stack_padded([own[name] for own in facts]).to(device) for name in facts[0]},
         )
         lots = torch.from_numpy(rng.random(len(rooms))).to(device)
@@ -124,7 +127,8 @@ class Corpus:
 
     def _facts(self, answer: Answer, kept: Ints, mention: Ints) -> dict[str, NDArray]:
         """One room's rows of the fields of `Truth`."""
-        survey = self.scenes[answer.scene].survey
+        scene = self.scenes[answer.scene]
+        survey = scene.survey
         offsets = survey.centers[answer.best.argmax()] - survey.centers[kept]
         if self.model.config.listener.relative_geometry:  # then only an object's own frame is known
             front, flat = survey.front[kept], offsets[:, :2].copy()
@@ -139,6 +143,7 @@ class Corpus:
             "doubtful": answer.doubtful[kept],
             "roles": np.stack([answer.anchors[kept], fit[0] >= Fit.BROAD], axis=1),
             "offsets": offsets,
+            "hue": np.array([SENSES[paint] + 1 for paint in scene.paints[kept]]) * scene.coloured,
             "match": (fit[mention].T * (mention >= 0))[..., None] >= _FITS,
         }
 
@@ -149,6 +154,14 @@ def _mention_of_tokens(group: Group, starts: Ints) -> Ints:
     for start, end, number in group.sentence.spans:
         mention[(starts >= start) & (starts < end)] = number
     return mention
+
+
+def _senses(group: Group, mention: Ints) -> NDArray[np.bool_]:
+    """(T, S): what is said of each token's noun."""
+    senses = np.zeros((len(mention), len(SENSES)), dtype=bool)
+    for number, said in enumerate(group.meaning.senses()):
+        senses[np.ix_(mention == number, said)] = True
+    return senses
 
 
 def _kept_rows(answer: Answer, count: int, rng: np.random.Generator) -> Ints:

@@ -77,7 +77,7 @@ class RunConfig:
     """What a YAML file given to `gnl3d train` holds."""
 
     seed: NonNegativeInt = 0
-    steps: PositiveInt = 9000
+    steps: PositiveInt = 8400
     checkpoint_steps: PositiveInt = 400
     """Validate and save this often."""
     mixed_precision: Literal["no", "bf16"] = "bf16"

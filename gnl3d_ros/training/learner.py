@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from gnl3d_ros.data.meaning import SENSES
 from gnl3d_ros.models.folder import Model
 from gnl3d_ros.models.gnl3d import Scores
 from gnl3d_ros.models.losses import Losses
@@ -27,7 +28,7 @@ class Learner(nn.Module):
     def __init__(self, model: Model, config: RunConfig) -> None:
         super().__init__()
         self.listener, self.limit = model.listener, model.config.listener.consensus_rooms
-        self.losses = Losses(model.config.listener, config.losses)
+        self.losses = Losses(model.config.listener, config.losses, len(SENSES))
         self.text = model.text if model.config.text.trainable else None
 
     def forward(self, batch: Batch, negatives: float = 1.0) -> tuple[Scores, dict[str, Tensor]]:
@@ -40,7 +41,7 @@ class Learner(nn.Module):
             chosen = most_relevant(relevance, len(query.states), self.limit)
         visible = visible_rooms(batch.truth.exists, batch.lots, negatives)
         scores = self.listener(query, self.listener.agree(query, rooms, chosen, visible), rooms)
-        return scores, self.losses(query, rooms, scores, relevance, batch.truth)
+        return scores, self.losses(self.listener, query, rooms, scores, relevance, batch.truth)
 
 
 def build_optimizers(learner: Learner, config: OptimizerConfig) -> list[torch.optim.Optimizer]:

@@ -25,6 +25,8 @@ model:
     reduction: 16
     word_layers: 0
     label_matching: false
+    trait_matching: false
+    object_evidence: false
     relative_geometry: false
     consensus_rooms: null
   thresholds: {room: 0.2, object: 0.1}
@@ -38,4 +40,4 @@ data:
 points: {rooms: 5000, steps: 30000, learning_rate: 0.001}
 optimizer: {name: adamw, learning_rate: 0.0001, weight_decay: 0.01, warmup: 5000, decay: cosine}
 curriculum: {pacing: linear, stages: 8, share: 1.0}
-losses: {room: 1, objects: 1, selection: 0, offset: 0, span: 0, roles: 0}
+losses: {room: 1, objects: 1, selection: 0, offset: 0, span: 0, roles: 0, senses: 0}
