@@ -193,7 +193,7 @@ def wrong_labels(bench: Bench, random: Random) -> Marks:
 
 
 def groups(bench: Bench, random: Random) -> Marks:
-    """The paper's mAcc on groups: up to 8 rooms that share a sentence, and as many that lack a class."""
+    """The paper's mAcc: up to 8 rooms that share a sentence, and as many that lack a class."""
     shared, marks = defaultdict(dict), defaultdict(list)
     for reference in bench.references:
         shared[reference.text][reference.room] = reference.target

@@ -29,7 +29,7 @@ class Boxes:
         self.cover = shared / shapely.area(self.prints).clip(min=1e-6)[:, None]
         self.lift = self.low[:, None, 2] - self.high[:, 2]
         labels, heads = np.array(room.labels), [head(label) for label in room.labels]
-        # Beside an "office chair", "the chair" has no one plain meaning, so such a class is left out.
+        # Beside an "office chair", "the chair" is ambiguous, so such a class is left out.
         self.rows = {
             label: np.flatnonzero(labels == label)
             for label in sorted(set(room.labels) - STRUCTURE)
@@ -45,7 +45,7 @@ def head(label: str) -> str:
 
 
 def claims(boxes: Boxes) -> Iterator[tuple[str, str, np.ndarray, bool]]:
-    """Kind, sentence, the rows that it is plainly true of, and whether it is plainly false of all."""
+    """Kind, sentence, the rows that it is plainly true of, and whether it is false of all."""
     for (target, rows), (anchor, others) in permutations(boxes.rows.items(), 2):
         at = np.ix_(rows, others)
         lift, cover, gap, clear = (

@@ -136,7 +136,10 @@ def starting(model: Model, path: Path) -> None:
     def run(words: list[str]) -> None:
         subprocess.run([sys.executable, *words], check=True, capture_output=True)
 
-    loads = f"import transformers as t; t.AutoModel.from_pretrained({model.config.text.name!r}, local_files_only=True)"
+    loads = (
+        "from transformers import AutoModel\n"
+        f"AutoModel.from_pretrained({model.config.text.name!r}, local_files_only=True)"
+    )
     alone = report("a process that only loads the text encoder", run, [["-c", loads]] * 3)
     report(
         "gnl3d ground on the demo house",
@@ -169,9 +172,8 @@ def main() -> None:
         own = sorted({reference.text for reference in references if reference.room in names})
         return Random(0).sample(own, min(len(own), 100))
 
-    print(
-        f"{torch.get_num_threads()} threads on {device}; the 8 rooms hold {sum(map(len, rooms[:8]))} objects"
-    )
+    objects = sum(map(len, rooms[:8]))
+    print(f"{torch.get_num_threads()} threads on {device}; the 8 rooms hold {objects} objects")
     medians = {}
     for count in (1, 8, 100, 1000):
         grounder = filled(model, rooms[:count], device)
@@ -187,9 +189,8 @@ def main() -> None:
         texts(8),
         whole,
     )
-    print(
-        f"8 rooms: {whole / medians[8]:.1f} times faster than the paper config, {layers / medians[8]:.1f} than its layers"
-    )
+    print(f"8 rooms: {whole / medians[8]:.1f} times faster than the paper config")
+    print(f"8 rooms: {layers / medians[8]:.1f} times faster than its layers alone")
     print(f"1,000 rooms: {medians[1000] / layers:.2f} of the time of those layers on 8")
     if not options.quick:
         setting(model, device)

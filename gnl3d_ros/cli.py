@@ -116,13 +116,17 @@ def ask(
 
 @app.command()
 def train(
-    config: Annotated[str, Argument(metavar="CONFIG", help="A YAML file, 'default' or 'paper'.")],
+    config: Annotated[
+        str, Argument(metavar="CONFIG", help="A YAML file, 'default', 'finetune' or 'paper'.")
+    ],
     out: Annotated[Path, Option(help="The model folder to write, or to resume from.")],
+    path: Annotated[Path | None, Option("--map", help="Also train on this map's rooms.")] = None,
+    sentences: Annotated[Path | None, Option(help="And on this CSV of sentences about it.")] = None,
 ) -> None:
     """Train a model."""
     from gnl3d_ros.training.run import train as run
 
-    run(config, out)
+    run(config, out, path, sentences)
 
 
 @app.command("eval")

@@ -1,9 +1,9 @@
 """A map of encoded rooms: a sentence in, the objects that it describes out."""
 
 import threading
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -13,16 +13,11 @@ import torch
 from gnl3d_ros.errors import MAX_ROOMS, ModelError, NoMapError, QueryError, RoomError
 from gnl3d_ros.models.cache import CachedRoom, RoomIndex, encode_room
 from gnl3d_ros.models.config import Thresholds
-from gnl3d_ros.models.decoding import decode
 from gnl3d_ros.models.folder import Model, load_model
-from gnl3d_ros.models.text import Words
+from gnl3d_ros.models.search import Findings, search
 from gnl3d_ros.scene.places import Places
 from gnl3d_ros.scene.result import Result, Target
 from gnl3d_ros.scene.room import Room
-
-CANDIDATES = 5
-_HOPELESS = 0.01  # a room whose cheap score is under this share of the threshold is not read
-_ALWAYS_READ = 2  # rooms, so that there are candidates when nothing matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +62,8 @@ class Grounder:
         self, model: Path | str | Model | None = None, device: str = "auto", exact: bool = False
     ) -> None:
         self.device, self.exact = _usable_device(device), exact
-        self.model = (
-            (model if isinstance(model, Model) else load_model(model)).to(self.device).eval()
-        )
+        loaded = model if isinstance(model, Model) else load_model(model)
+        self.model = loaded.to(self.device).eval()
         self.room_threshold = self.model.config.thresholds.room
         self.object_threshold = self.model.config.thresholds.object
         self._map, self._lock = _Map(self.model, {}), threading.Lock()
@@ -116,46 +110,18 @@ class Grounder:
             words = words if named is None else self.model.text([rest])
             names = _searched(state, rooms, named)
             index = state.whole if len(names) == len(state.entries) else state.index(names)
-            result = Result([], [], dict.fromkeys(names, 0.0), state.rooms)
-            return result if index is None else self._answer(words, index, result)
-
-    def _answer(self, words: Words, index: RoomIndex, empty: Result) -> Result:
-        listener, config = self.model.listener, self.model.config.listener
-        thresholds = Thresholds(self.room_threshold, self.object_threshold)
-        query = listener.hear(words, index.labels)
-        rows = voters = list(range(len(index.rooms)))
-        room_scores = dict(empty.room_scores)
-        if (relevance := listener.screen(query, index.label, index.summary)) is not None:
-            chances = relevance.sigmoid()
-            room_scores.update(zip(index.names, chances.tolist(), strict=True))
-            rows = relevance.argsort(descending=True, stable=True).tolist()
-            voters = rows[: config.consensus_rooms]
-            if not self.exact:
-                rows = rows[
-                    : max(int((chances >= _HOPELESS * thresholds.room).sum()), _ALWAYS_READ)
-                ]
-        consensus = listener.aggregation(query.states, query.mask, *index.joined(voters))
-
-        targets, candidates = list[tuple[float, str, int]](), list[tuple[float, str, int]]()
-        for batch in index.batches(rows):
-            encoded, names = index.stack(batch), [index.names[row] for row in batch]
-            scores = listener(query, consensus, encoded)
-            chances, chosen = decode(scores, thresholds, config.multi_target)
-            room_scores.update(zip(names, scores.room.sigmoid().tolist(), strict=True))
-            least = chances.flatten().topk(min(CANDIDATES, chances.numel())).values[-1]
-            targets += _listed(names, chances, chosen)
-            candidates += _listed(names, chances, (chances >= least) & encoded.mask)
-
-        def best_first(found: list[tuple[float, str, int]]) -> list[Target]:
-            found.sort(key=lambda item: (-item[0], *item[1:]))
-            return [Target.of(empty.rooms[name], row, score) for score, name, row in found]
-
-        candidates = sorted(candidates, key=lambda item: -item[0])[:CANDIDATES]
-        return replace(
-            empty,
-            targets=best_first(targets),
-            candidates=best_first(candidates),
-            room_scores=room_scores,
+            thresholds = Thresholds(self.room_threshold, self.object_threshold)
+            found = (
+                search(self.model, words, index, thresholds, self.exact)
+                if index
+                else Findings([], [], {})
+            )
+        targets, candidates = (
+            [Target.of(state.rooms[hit.room], hit.row, -hit.doubt) for hit in hits]
+            for hits in (found.targets, found.candidates)
+        )
+        return Result(
+            targets, candidates, dict.fromkeys(names, 0.0) | found.room_scores, state.rooms
         )
 
     def _check_space(self, name: str) -> None:
@@ -173,28 +139,15 @@ class Grounder:
             raise ModelError(f"{self.device} ran out of memory; the map is as it was") from error
 
 
-def _listed(
-    names: Sequence[str], chances: torch.Tensor, mask: torch.Tensor
-) -> list[tuple[float, str, int]]:
-    """Score, room and row of each object in `mask`."""
-    places = zip(chances[mask].tolist(), mask.nonzero().tolist(), strict=True)
-    return [(score, names[room], row) for score, (room, row) in places]
-
-
 def _searched(
     state: _Map, asked: Collection[str] | None, named: Collection[str] | None
 ) -> list[str]:
     """The rooms that the caller asks for and the sentence allows."""
-    names = (
-        list(state.entries)
-        if asked is None
-        else [asked]
-        if isinstance(asked, str)
-        else list(dict.fromkeys(asked))
-    )
-    for name in names if asked is not None else ():
-        if name not in state.entries:
-            raise QueryError(f"the map has no room {name!r}")
+    names = list(state.entries)
+    if asked is not None:
+        names = [asked] if isinstance(asked, str) else list(dict.fromkeys(asked))
+        if unknown := [name for name in names if name not in state.entries]:
+            raise QueryError(f"the map has no room {unknown[0]!r}")
     return names if named is None else [name for name in names if name in named]
 
 

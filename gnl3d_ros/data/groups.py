@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gnl3d_ros.data.meaning import Mention, as_mask, closest_fit, read
-from gnl3d_ros.data.nouns import Fit, fits, kind_numbers, novel_noun
+from gnl3d_ros.data.nouns import Fit, is_vague, novel_noun
 from gnl3d_ros.data.relations import CHOICES
 from gnl3d_ros.data.scenes import Mask, Scene
 from gnl3d_ros.data.speaker import Speaker
@@ -16,6 +16,7 @@ from gnl3d_ros.data.wording import Sentence, word
 from gnl3d_ros.scene.geometry import Ints
 
 _BARE = 0.08  # share of sentences that are only a noun
+_PATIENCE = 1000  # relations to try
 _CHATTY = 0.14
 _RENAMED = 0.12  # share of nouns swapped for one outside the catalogue
 
@@ -49,11 +50,12 @@ class Group:
 
 
 class GroupSampler:
-    """Draws groups from a fixed set of scenes."""
+    """Draws groups from a fixed set of scenes, which share one lexicon."""
 
     def __init__(self, scenes: Sequence[Scene]) -> None:
         self.scenes = scenes
-        size = len(kind_numbers()) + 1
+        self.lexicon = scenes[0].lexicon
+        size = len(self.lexicon.kinds) + 1
         counts = [np.bincount(scene.kinds, minlength=size) for scene in scenes]
         self._counts = np.stack(counts, axis=1).clip(max=9).astype(np.int8)  # class, scene
 
@@ -85,7 +87,7 @@ class GroupSampler:
     def _describe(self, random: Random, chatty: bool) -> tuple[int, Mention]:
         speaker = Speaker(random)
         extra = random.choice([0, 1, 1, 1, 2, 2] if chatty else [0] * 8 + [1, 1, 2])
-        while True:
+        for _ in range(_PATIENCE):
             relation = None if random.random() < _BARE else speaker.relation()
             for _ in range(25):
                 home = random.randrange(len(self.scenes))
@@ -93,11 +95,12 @@ class GroupSampler:
                     if len(mention.clauses) + chatty >= 2 and random.random() < 0.15:
                         mention = speaker.mistake(self.scenes[home], mention)
                     return home, mention
+        raise ValueError("the rooms hold nothing that a sentence could describe")
 
     def _others(self, random: Random, mention: Mention, count: int) -> list[int]:
         """Mostly rooms with every class mentioned, where only the relation decides."""
         target, *anchors = (
-            self._counts[fits(other.noun) >= Fit.BROAD].sum(axis=0, dtype=np.int8)
+            self._counts[self.lexicon.fits(other.noun) >= Fit.BROAD].sum(axis=0, dtype=np.int8)
             for other in mention.walk()
         )
         anchored = np.logical_and.reduce([found > 0 for found in anchors], initial=True)
@@ -121,9 +124,9 @@ class GroupSampler:
     def _plain(self, index: int, noun: str) -> bool:
         """Whether the noun names only exact fits here, so that swapping it keeps the truth."""
         scene = self.scenes[index]
-        fit = fits(noun)[scene.kinds]
+        fit = scene.fit(noun)
         return (
-            not noun.startswith("some")
+            not is_vague(noun)
             and all(scene.room.labels)
             and bool(((fit == Fit.EXACT) | (fit == Fit.NONE)).all())
         )
@@ -150,10 +153,10 @@ class GroupSampler:
             best=as_mask(scene, closest_fit(scene, mention.noun, reading.rows)),
             doubtful=as_mask(scene, reading.doubtful),
             anchors=as_mask(scene, reading.anchors),
-            fit=np.stack([fits(other.noun)[scene.kinds] for other in mention.walk()]),
+            fit=np.stack([scene.fit(other.noun) for other in mention.walk()]),
             renamed={
                 row: new
                 for old, new in nouns.items()
-                for row in np.flatnonzero(fits(old)[scene.kinds]).tolist()
+                for row in np.flatnonzero(scene.fit(old)).tolist()
             },
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gnl3d_ros.data.catalog import PAINTS
-from gnl3d_ros.data.nouns import Fit, fits
+from gnl3d_ros.data.nouns import Fit
 from gnl3d_ros.data.relations import CHOICES, FILTERS, Question, Verdict
 from gnl3d_ros.data.scenes import Mask, Scene
 from gnl3d_ros.scene.geometry import Ints
@@ -92,7 +92,7 @@ def named_rows(scene: Scene, noun: str, comparing: bool) -> tuple[Ints, bool]:
 
     When `comparing`, as in "the larger table", two or more tables leave coffee tables out.
     """
-    fit = fits(noun)[scene.kinds]
+    fit = scene.fit(noun)
     exact = np.flatnonzero(fit == Fit.EXACT)
     if comparing and len(exact) > 1:
         return exact, False
@@ -150,7 +150,7 @@ def read(scene: Scene, mention: Mention, anchor: bool = False) -> Reading:
 
 def closest_fit(scene: Scene, noun: str, rows: Ints) -> Ints:
     """Those of `rows` that `noun` names best."""
-    fit = fits(noun)[scene.kinds[rows]]
+    fit = scene.fit(noun)[rows]
     return rows[fit == fit.max(initial=0)]
 
 

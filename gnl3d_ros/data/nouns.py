@@ -1,13 +1,14 @@
 """Which classes a noun names, and how well."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from enum import IntEnum
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gnl3d_ros.data.catalog import kinds, read_yaml
+from gnl3d_ros.data.catalog import Kind, kinds, read_yaml
 
 UNNAMED = 0
 """The class number of an object that no noun of the catalogue names."""
@@ -22,27 +23,49 @@ class Fit(IntEnum):
     EXACT = 3
 
 
-@cache
-def kind_numbers() -> dict[str, int]:
-    """A number for each class of the catalogue."""
-    return {name: number for number, name in enumerate(kinds(), start=UNNAMED + 1)}
+class Lexicon:
+    """The catalogue's classes, and after them one for each of `labels` that it lacks."""
+
+    def __init__(self, labels: Iterable[str] = ()) -> None:
+        self.kinds = list(kinds().values())
+        """Class number n is `kinds[n - 1]`."""
+        numbered = list(enumerate(self.kinds, start=UNNAMED + 1))
+        self.numbers = {name: number for number, kind in numbered for name in kind.synonyms}
+        """The class that each name or synonym stands for."""
+        self.numbers |= {kind.name: number for number, kind in numbered}
+        for label in sorted(set(labels) - self.numbers.keys() - {""}):
+            head = tuple(label.split()[1:][-1:])  # a "lab bench" is also a bench
+            self.kinds.append(replace(kinds()["object"], name=label, looser=head))
+            self.numbers[label] = len(self.kinds)
+        self.fits = cache(self._fits)
+
+    def kind(self, number: int) -> Kind:
+        """The class of this number; a plain object for `UNNAMED`."""
+        return self.kinds[number - 1] if number != UNNAMED else kinds()["object"]
+
+    def _fits(self, noun: str) -> NDArray[np.int8]:
+        """The `Fit` of `noun` for each class number."""
+        table = np.zeros(len(self.kinds) + 1, dtype=np.int8)
+        for number, kind in enumerate(self.kinds, start=UNNAMED + 1):
+            if noun in (kind.name, *kind.synonyms):
+                table[number] = Fit.EXACT
+            elif noun in kind.looser:
+                part = kind.name.rstrip("s").endswith(noun.rstrip("s"))
+                table[number] = Fit.BROAD if part or noun not in self.numbers else Fit.LOOSE
+            elif noun.endswith(f" {kind.name}") and not is_vague(noun):
+                table[number] = Fit.LOOSE
+        return table
 
 
 @cache
-def fits(noun: str) -> NDArray[np.int8]:
-    """The `Fit` of `noun` for each class number."""
-    table = np.zeros(len(kinds()) + 1, dtype=np.int8)
-    names_a_class = any(noun in (kind.name, *kind.synonyms) for kind in kinds().values())
-    for number, kind in enumerate(kinds().values(), start=UNNAMED + 1):
-        name = kind.name.rstrip("s")
-        if noun in (kind.name, *kind.synonyms):
-            table[number] = Fit.EXACT
-        elif noun in kind.looser:
-            broad = not names_a_class or name.endswith(noun.rstrip("s"))
-            table[number] = Fit.BROAD if broad else Fit.LOOSE
-        elif noun.endswith(f" {kind.name}") and not noun.startswith("some"):
-            table[number] = Fit.LOOSE
-    return table
+def catalog_lexicon() -> Lexicon:
+    """The catalogue alone."""
+    return Lexicon()
+
+
+def is_vague(noun: str) -> bool:
+    """Whether it is a phrase such as "something to sit on", which takes no article."""
+    return noun.startswith("some")
 
 
 def plural(noun: str) -> str:

@@ -150,7 +150,9 @@ def painted(ask: Question) -> Verdict:
     yes = paints == ask.paint
     if not ask.scene.coloured:  # the map cannot contradict the speaker
         return Verdict(yes | True, yes & False, np.zeros(len(yes)))
-    similar = np.array([any({paint, ask.paint} <= s for s in _LOOKALIKES) for paint in paints])
+    similar = np.array(
+        [not paint or any({paint, ask.paint} <= s for s in _LOOKALIKES) for paint in paints]
+    )
     return Verdict(yes, similar & ~yes, yes + 0.5 * similar)
 
 

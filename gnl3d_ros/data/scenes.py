@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gnl3d_ros.data.catalog import kinds
+from gnl3d_ros.data.catalog import Kind, kinds
 from gnl3d_ros.data.layout import Item, furnish
-from gnl3d_ros.data.nouns import UNNAMED, kind_numbers, novel_noun
+from gnl3d_ros.data.nouns import UNNAMED, Lexicon, catalog_lexicon, novel_noun
 from gnl3d_ros.data.scans import scan
+from gnl3d_ros.models.text import plain_label
 from gnl3d_ros.scene.geometry import Floats, Ints, enclosing_sizes, turn
 from gnl3d_ros.scene.room import Room
 from gnl3d_ros.scene.survey import Survey
@@ -27,9 +28,11 @@ class Scene:
 
     room: Room
     survey: Survey
+    lexicon: Lexicon
     kinds: Ints
-    """(N,): each object's number in `nouns.kind_numbers`."""
+    """(N,): each object's class number."""
     paints: NDArray[np.str_]
+    """(N,): each object's colour by name; empty if unknown."""
     fronts: Floats
     """(N, 2): the way each object faces, in the survey's frame."""
     hollow: Mask
@@ -41,12 +44,16 @@ class Scene:
         """How many objects are of each object's class."""
         return np.bincount(self.kinds)[self.kinds]
 
+    def fit(self, noun: str) -> NDArray[np.int8]:
+        """The `Fit` of `noun` for each object."""
+        return self.lexicon.fits(noun)[self.kinds]
+
     @property
     def coloured(self) -> bool:
         return not np.isnan(self.room.colors[0, 0])
 
 
-def generate_scene(rng: np.random.Generator, scanned: bool = False) -> Scene:
+def generate_scene(rng: np.random.Generator, lexicon: Lexicon, scanned: bool = False) -> Scene:
     """One room: of boxes, or of simulated scan points if `scanned`."""
     items = _thinned(furnish(rng), rng)
     angle = int(rng.integers(4)) * np.pi / 2
@@ -72,15 +79,23 @@ def generate_scene(rng: np.random.Generator, scanned: bool = False) -> Scene:
     fronts = np.stack([np.sin(yaws), -np.cos(yaws)], axis=1)
     # A table or a bag has no front of its own: people take the side that faces the room.
     faceless = [kind.place in ("free", "loose") and kind.shape != "chair" for kind in catalog]
-    return Scene(
-        room=room,
-        survey=survey,
-        kinds=numbers,
-        paints=np.array([item.paint for item in items]),
-        fronts=np.where(np.array(faceless)[:, None], survey.front, fronts),
-        hollow=np.array([kind.shape in _HOLLOW for kind in catalog]),
-        structure=np.array([kind.place == "structure" for kind in catalog]),
-    )
+    fronts = np.where(np.array(faceless)[:, None], survey.front, fronts)
+    paints = np.array([item.paint for item in items])
+    return Scene(room, survey, lexicon, numbers, paints, fronts, *_traits(catalog))
+
+
+def mapped_scene(room: Room, lexicon: Lexicon) -> Scene:
+    """A room of a user's map, taken at its labels' word. Its colours have no names."""
+    survey = Survey(room)
+    numbers = np.array([lexicon.numbers.get(plain_label(own), UNNAMED) for own in room.labels])
+    traits = _traits([lexicon.kind(number) for number in numbers])
+    return Scene(room, survey, lexicon, numbers, np.full(len(room), ""), survey.front, *traits)
+
+
+def _traits(catalog: Sequence[Kind]) -> tuple[Mask, Mask]:
+    """Which objects are hollow, and which are structure."""
+    hollow = np.array([kind.shape in _HOLLOW for kind in catalog])
+    return hollow, np.array([kind.place == "structure" for kind in catalog])
 
 
 def _thinned(items: list[Item], rng: np.random.Generator) -> list[Item]:
@@ -103,9 +118,12 @@ def _labels(
     spelt: dict[str, tuple[str, int]] = {}
     for name in dict.fromkeys(item.kind for item in items):
         kind, draw = kinds()[name], rng.random()
-        spelt[name] = name, kind_numbers()[name]
+        spelt[name] = name, catalog_lexicon().numbers[name]
         if draw < 0.15 and kind.synonyms:
-            spelt[name] = kind.synonyms[rng.integers(len(kind.synonyms))], kind_numbers()[name]
+            spelt[name] = (
+                kind.synonyms[rng.integers(len(kind.synonyms))],
+                catalog_lexicon().numbers[name],
+            )
         elif draw > 0.95 and rename and kind.place != "structure":
             spelt[name] = novel_noun(rng.random), UNNAMED
     labels = [spelt[item.kind][0] for item in items]

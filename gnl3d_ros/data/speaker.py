@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from gnl3d_ros.data.catalog import Kind, kinds, read_yaml
+from gnl3d_ros.data.catalog import read_yaml
 from gnl3d_ros.data.meaning import VIEWED, Clause, Mention, judge, named_rows, read
 from gnl3d_ros.data.nouns import UNNAMED
 from gnl3d_ros.data.relations import CHOICES, stacking
@@ -47,11 +47,6 @@ _DENIABLE = {
 def _relation_weights() -> tuple[list[str], list[float]]:
     relations = read_yaml("relations.yaml")
     return list(relations), np.cumsum([entry["weight"] for entry in relations.values()]).tolist()
-
-
-@cache
-def _catalog() -> list[Kind]:
-    return list(kinds().values())
 
 
 class Speaker:
@@ -101,7 +96,7 @@ class Speaker:
 
     def mistake(self, scene: Scene, mention: Mention) -> Mention:
         """`mention` with a clause about something that the map lacks, as people often add."""
-        noun = self.random.choice(_catalog()).name
+        noun = self.random.choice(scene.lexicon.kinds).name
         if len(named_rows(scene, noun, comparing=False)[0]):
             return mention
         relation = self.random.choice(
@@ -119,9 +114,8 @@ class Speaker:
         for _ in range(5 * extra):
             relation = "colour" if self.random.random() < 0.12 else self.relation()
             said = {"view" if c.relation in VIEWED else c.relation for c in mention.clauses}
-            if ("view" if relation in VIEWED else relation) in said - {
-                "next to"
-            } or relation == "closest few":
+            said = said - {"next to"} | {"closest few"}
+            if ("view" if relation in VIEWED else relation) in said:
                 continue
             clause = self._clause(scene, relation, target, nest and self.random.random() < 0.3)
             if clause is None or (not nest and relation in VIEWED and clause.anchors):
@@ -149,7 +143,7 @@ class Speaker:
             clause = replace(clause, negated=True)
             target = random.choice(np.flatnonzero(scene.kinds == scene.kinds[target]).tolist())
         if relation == "colour":
-            return replace(clause, paint=str(scene.paints[target]))
+            return replace(clause, paint=paint) if (paint := str(scene.paints[target])) else None
         if relation in ("leftmost", "rightmost", "middle") and random.random() < 0.5:
             return clause
         if relation in _STACKED:
@@ -184,12 +178,12 @@ class Speaker:
         draw = self.random.random()
         if nest and draw < (0.4 if mention.several else 0.03):
             return self._elaborate(scene, replace(mention, several=False), row, 1, nest=False)
-        if draw > 0.92:
+        if draw > 0.92 and scene.paints[row]:
             return Mention(mention.noun, (Clause("colour", paint=str(scene.paints[row])),))
         return mention
 
     def _noun(self, scene: Scene, row: int) -> str:
-        kind, draw = _catalog()[scene.kinds[row] - UNNAMED - 1], self.random.random()
+        kind, draw = scene.lexicon.kind(scene.kinds[row]), self.random.random()
         others = kind.synonyms if draw < 0.15 else kind.looser if draw < 0.33 else ()
         return self.random.choice(others or (kind.name,))
 

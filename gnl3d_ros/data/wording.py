@@ -9,7 +9,7 @@ from typing import Any
 
 from gnl3d_ros.data.catalog import read_yaml
 from gnl3d_ros.data.meaning import VIEWED, Clause, Mention
-from gnl3d_ros.data.nouns import plural
+from gnl3d_ros.data.nouns import is_vague, plural
 from gnl3d_ros.data.relations import FILTERS
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
@@ -97,7 +97,7 @@ class _Writer:
         self.rambling = False
         self.before: list[str] = []  # set the scene, such as "facing the door,"
         self.after: list[str] = []
-        self.vague = target.noun.startswith("some")
+        self.vague = is_vague(target.noun)
         counts = [c.number for c in target.clauses if c.relation == "closest few"]
         self.count = _NUMBERS[counts[0]] if counts else ""
         self.many = bool(counts) or (
@@ -356,7 +356,7 @@ class _Writer:
         for part in parts:
             if part.form != "adj":
                 text += self.fill(" with " if part.form == "has" else " (||that is )") + part.text
-        if bare or mention.noun.startswith("some"):
+        if bare or is_vague(mention.noun):
             return text
         if mention.noun == self.target.noun and not mention.clauses:
             return (
@@ -374,7 +374,7 @@ class _Writer:
 
     def noun(self, mention: Mention, many: bool = False) -> str:
         noun = self.nouns.get(mention.noun, mention.noun)
-        noun = plural(noun) if many and not noun.startswith("some") else noun
+        noun = plural(noun) if many and not is_vague(noun) else noun
         return f"\x01{chr(ord('A') + self.numbers[mention])}{noun}\x02"
 
     def chance(self, probability: float) -> bool:

@@ -118,6 +118,10 @@ class Losses(nn.Module):
     ) -> dict[str, Tensor]:
         """Each loss by the name of its weight, already weighed."""
         states = [self.norm(state) for state in scores.states]
+        # A user's own sentence comes without its nouns marked, and teaches only its target.
+        parsed = truth.nouns.any(dim=1, keepdim=True)
+        known = rooms.mask & parsed.repeat_interleave(len(rooms.mask) // len(parsed), dim=0)
+        span = _binary(self.span(query.states)[..., 0], truth.span)
         roles = _binary(self.roles(states[0]), truth.roles).sum(dim=2)
         losses = {
             "room": room_loss(scores.room, truth),
@@ -125,10 +129,8 @@ class Losses(nn.Module):
             "offset": torch.stack(
                 [offset_loss(self.offset(s), truth, rooms.mask) for s in states]
             ).mean(),
-            "span": (_binary(self.span(query.states)[..., 0], truth.span) * query.mask)
-            .sum(dim=1)
-            .mean(),
-            "roles": (roles * rooms.mask).sum(dim=1).mean(),
+            "span": (span * (query.mask & parsed)).sum(dim=1).mean(),
+            "roles": (roles * known).sum(dim=1).mean(),
         }
         said = _binary(self.senses(query.states), truth.senses[..., HUES:]).sum(dim=2)
         losses["senses"] = 2 * _mean(said, truth.nouns)
@@ -144,5 +146,5 @@ class Losses(nn.Module):
         if query.match is not None:
             wrong = _binary(query.match[..., :3][rooms.label[..., 0]], truth.match).sum(dim=(2, 3))
             # A guessed label says too little of its object to teach what words mean.
-            losses["match"] = (wrong * (rooms.trust[..., 0] == 1)).sum(dim=1).mean() / 3
+            losses["match"] = (wrong * (known & (rooms.trust[..., 0] == 1))).sum(dim=1).mean() / 3
         return {name: getattr(self.weights, name) * loss for name, loss in losses.items()}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _PREPOSITIONS = {"in", "inside", "within", "from", "at"}
 _GOING = {"to", "into"}  # "go to the kitchen and find a cup"
+_DISTANCES = {"across", "away", "far", "farther", "farthest", "further", "furthest", "opposite"}
 _DETERMINERS = {"the", "my", "our", "your", "room"}
 _DENIALS = {"not", "t", "except", "than"}
 # After any other word the name is only a modifier, as in "in the office chair".
@@ -127,6 +128,8 @@ class Places:
         """The end and the rooms of a phrase at word `at`, such as "in the kitchen or hall"."""
         going = words[at] in _GOING and at > 0 and words[at - 1] in ("go", "drive", "head", "move")
         end, rooms = at, set[str]()
+        if words[at] == "from" and at > 0 and words[at - 1] in _DISTANCES:
+            return end, rooms
         while end < len(words) and (
             words[end] in ("or", "and") if rooms else going or words[end] in _PREPOSITIONS
         ):

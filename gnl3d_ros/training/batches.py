@@ -12,7 +12,8 @@ from tqdm import trange
 
 from gnl3d_ros.data.groups import Answer, Group, GroupSampler
 from gnl3d_ros.data.meaning import SENSES
-from gnl3d_ros.data.nouns import Fit
+from gnl3d_ros.data.nouns import Fit, catalog_lexicon
+from gnl3d_ros.data.own import OwnData
 from gnl3d_ros.data.scenes import generate_scene
 from gnl3d_ros.models.folder import Model
 from gnl3d_ros.models.inputs import RoomBatch, collate, label_rows, room_input, stack_padded
@@ -49,17 +50,32 @@ class Draft:
 
 
 class Corpus:
-    """A fixed set of generated rooms, each described once."""
+    """A fixed set of generated rooms and of the user's `own`, each described once."""
 
     def __init__(
-        self, model: Model, config: DataConfig, rooms: int, seed: Sequence[int], quiet: bool
+        self,
+        model: Model,
+        config: DataConfig,
+        rooms: int,
+        seed: Sequence[int],
+        quiet: bool,
+        own: OwnData | None = None,
     ) -> None:
         self.model, self.config, self.seed = model, config, tuple(seed)
         self.scenes, self.inputs = [], []
+        lexicon = own.lexicon if own else catalog_lexicon()
         for index in trange(rooms, desc="rooms", disable=quiet):
             rng = np.random.default_rng([*seed, index])
-            self.scenes.append(generate_scene(rng, scanned=rng.random() < config.scanned))
+            self.scenes.append(generate_scene(rng, lexicon, scanned=rng.random() < config.scanned))
             self.inputs.append(room_input(self.scenes[-1].room, model.points, model.config))
+        self.spoken = own.groups(first=rooms) if own else []
+        if own:
+            # Repeated, so that about as many sentences are about the user's rooms as are not.
+            times = max(rooms // len(own.scenes), 1)
+            self.scenes += own.scenes * times
+            self.inputs += [
+                room_input(s.room, model.points, model.config) for s in own.scenes
+            ] * times
         self.sampler = GroupSampler(self.scenes)
         self._drafts: dict[int, tuple[int, list[Draft]]] = {}
 
@@ -76,7 +92,12 @@ class Corpus:
         sizes, cuts = self.config.group_sizes, self.config.room_sizes
         each = shared.choices(list(sizes), list(sizes.values()))[0]
         count = self.config.batch_rooms // each
-        groups = [self.sampler.draw(own, each) for _ in range(count * _SORTED_STEPS)]
+        groups = [
+            own.choice(self.spoken)
+            if self.spoken and each == 1 and own.random() < self.config.spoken
+            else self.sampler.draw(own, each)
+            for _ in range(count * _SORTED_STEPS)
+        ]
         groups.sort(key=lambda group: len(group.sentence.text))
         return [
             Draft(
@@ -143,7 +164,8 @@ class Corpus:
             "doubtful": answer.doubtful[kept],
             "roles": np.stack([answer.anchors[kept], fit[0] >= Fit.BROAD], axis=1),
             "offsets": offsets,
-            "hue": np.array([SENSES[paint] + 1 for paint in scene.paints[kept]]) * scene.coloured,
+            "hue": np.array([SENSES.get(paint, -1) + 1 for paint in scene.paints[kept]])
+            * scene.coloured,
             "match": (fit[mention].T * (mention >= 0))[..., None] >= _FITS,
         }
 

@@ -31,6 +31,12 @@ class DataConfig:
     rooms: PositiveInt = 16_000
     scanned: Share = 0.2
     """The share of rooms that come as simulated scans. The others come as boxes."""
+    map: str | None = None
+    """A user's map, whose rooms join the generated ones."""
+    sentences: str | None = None
+    """Sentences about that map, in ReferIt3D's columns."""
+    spoken: Share = 0.6
+    """Their share of the batches with one room to a sentence."""
     validation_rooms: PositiveInt = 600
     validation_batches: PositiveInt = 12
     batch_rooms: PositiveInt = 64
@@ -48,6 +54,8 @@ class DataConfig:
     def __post_init__(self) -> None:
         if not (self.group_sizes and self.room_sizes) or max(self.group_sizes) > self.batch_rooms:
             raise ValueError("give group_sizes, none over batch_rooms, and room_sizes")
+        if self.sentences and not (self.map and 1 in self.group_sizes):
+            raise ValueError("sentences need their map, and a group size of 1")
 
 
 @dataclass(frozen=True, config=STRICT)
@@ -82,7 +90,7 @@ class RunConfig:
     """Validate and save this often."""
     mixed_precision: Literal["no", "bf16"] = "bf16"
     start_from: str | None = None
-    """A model folder whose weights to begin with. Its own config replaces `model`."""
+    """A model folder to begin with, or `default` for the shipped one. It replaces `model`."""
     model: ModelConfig = field(default_factory=ModelConfig)
     data: DataConfig = field(default_factory=DataConfig)
     points: PointTraining = field(default_factory=PointTraining)

@@ -113,7 +113,7 @@ def checkpoint_step(path: Path, config: RunConfig) -> int:
             stored = file.metadata() or {}
     except SafetensorError as error:
         raise ValueError(f"{path} is not a checkpoint: {error}") from error
-    if stored.get("config") != _recipe(config):
+    if json.loads(stored.get("config", "{}")) != json.loads(_recipe(config)):
         raise ValueError(f"{path.parent} holds a run with another config; choose a new folder")
     return int(stored["step"])
 

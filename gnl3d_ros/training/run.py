@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -13,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from tqdm import trange
 
 from gnl3d_ros.data.catalog import kinds
+from gnl3d_ros.data.own import OwnData
 from gnl3d_ros.models.folder import WEIGHTS, Model, load_model, save_model
 from gnl3d_ros.models.text import TextEncoder
 from gnl3d_ros.training.batches import Corpus, Draft
@@ -39,9 +41,17 @@ CHECKPOINT, POINT_ENCODER, LOG, CURVES = (
 _GRADIENT_NORM = 2.0
 
 
-def train(config: str, out: Path) -> None:
+def train(
+    config: str, out: Path, own_map: Path | None = None, sentences: Path | None = None
+) -> None:
     """Train by a built-in recipe or a YAML file into the model folder `out`, or resume there."""
-    run = Run(read_config(config), out)
+    recipe = read_config(config)
+    given: dict[str, Any] = {
+        name: str(path) for name, path in (("map", own_map), ("sentences", sentences)) if path
+    }
+    if sentences and not (own_map or recipe.data.map):
+        raise ValueError("--sentences needs --map, the map that they are about")
+    run = Run(replace(recipe, data=replace(recipe.data, **given)), out)
     run.advance(run.config.steps)
 
 
@@ -53,6 +63,7 @@ class Run:
         self.step = checkpoint_step(out / CHECKPOINT, config)
         if not self.step and (out / WEIGHTS).exists():
             raise ValueError(f"{out} holds a model but no checkpoint; choose a new folder")
+        self.own = OwnData(config.data.map, config.data.sentences) if config.data.map else None
         self.accelerator = accelerator = Accelerator(
             cpu=not torch.cuda.is_available(), mixed_precision=config.mixed_precision
         )
@@ -72,7 +83,9 @@ class Run:
         config, quiet = self.config, not self.accelerator.is_main_process
         if self.step >= until:
             return save_model(self.model, self.out) if not quiet else None
-        corpus = Corpus(self.model, config.data, config.data.rooms, (config.seed, 0), quiet)
+        corpus = Corpus(
+            self.model, config.data, config.data.rooms, (config.seed, 0), quiet, self.own
+        )
         held_out = Corpus(
             self.model, config.data, config.data.validation_rooms, (config.seed, 1), quiet
         )
@@ -103,7 +116,7 @@ class Run:
     def _first_model(self) -> Model:
         config, stored = self.config, self.out / POINT_ENCODER
         if config.start_from is not None:
-            return load_model(config.start_from)
+            return load_model(None if config.start_from == "default" else config.start_from)
         model = Model(replace(config.model, classes=tuple(kinds())), TextEncoder(config.model.text))
         with self.accelerator.main_process_first():
             if not stored.exists():

@@ -1,0 +1,67 @@
+"""One query over many cached rooms: screen them, reach a consensus, then read the likely ones."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from torch import Tensor
+
+from gnl3d_ros.models.cache import RoomIndex
+from gnl3d_ros.models.config import Thresholds
+from gnl3d_ros.models.decoding import decode
+from gnl3d_ros.models.folder import Model
+from gnl3d_ros.models.text import Words
+
+CANDIDATES = 5
+_HOPELESS = 0.01  # a room whose cheap score is under this share of the threshold is not read
+
+
+class Hit(NamedTuple):
+    """One object. Hits sort best first."""
+
+    doubt: float
+    """The score, negated."""
+    room: str
+    row: int
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Targets and candidates, best first, and each room's chance of holding a target."""
+
+    targets: list[Hit]
+    candidates: list[Hit]
+    room_scores: dict[str, float]
+
+
+def search(
+    model: Model, words: Words, index: RoomIndex, thresholds: Thresholds, exact: bool
+) -> Findings:
+    """What one sentence describes. Unless `exact`, hopeless rooms keep their cheap score."""
+    listener, config = model.listener, model.config.listener
+    query = listener.hear(words, index.labels)
+    rows = voters = list(range(len(index.rooms)))
+    room_scores: dict[str, float] = {}
+    if (relevance := listener.screen(query, index.label, index.summary)) is not None:
+        chances = relevance.sigmoid()
+        room_scores.update(zip(index.names, chances.tolist(), strict=True))
+        rows = relevance.argsort(descending=True, stable=True).tolist()
+        voters = rows[: config.consensus_rooms]
+        if not exact:  # the likeliest room is always read, so that there are candidates
+            rows = rows[: max(int((chances >= _HOPELESS * thresholds.room).sum()), 1)]
+    consensus = listener.aggregation(query.states, query.mask, *index.joined(voters))
+
+    targets, candidates = list[Hit](), list[Hit]()
+    for batch in index.batches(rows):
+        rooms, names = index.stack(batch), [index.names[row] for row in batch]
+        scores = listener(query, consensus, rooms)
+        chances, chosen = decode(scores, thresholds, config.multi_target)
+        room_scores.update(zip(names, scores.room.sigmoid().tolist(), strict=True))
+        least = chances.flatten().topk(min(CANDIDATES, chances.numel())).values[-1]
+        targets += _hits(names, chances, chosen)
+        candidates += _hits(names, chances, (chances >= least) & rooms.mask)
+    return Findings(sorted(targets), sorted(candidates)[:CANDIDATES], room_scores)
+
+
+def _hits(names: list[str], chances: Tensor, mask: Tensor) -> list[Hit]:
+    places = zip(chances[mask].tolist(), mask.nonzero().tolist(), strict=True)
+    return [Hit(-score, names[room], row) for score, (room, row) in places]

@@ -1,0 +1,66 @@
+import json
+import shutil
+
+import pytest
+from sample_rooms import office
+
+from gnl3d_ros import Grounder
+from gnl3d_ros.assets import DEFAULT_MODEL
+from gnl3d_ros.errors import ModelError
+from gnl3d_ros.models.folder import export_model, load_model
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(DEFAULT_MODEL, tmp_path / "my model")
+
+
+def edit(folder, change):
+    config = json.loads((folder / "config.json").read_text())
+    change(config)
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def test_an_exported_model_answers_alike_without_its_source(grounder, tmp_path):
+    export_model(None, tmp_path / "out")
+    edit(tmp_path / "out", lambda config: config["text"].update(name=str(tmp_path / "gone")))
+    exported = Grounder(tmp_path / "out", device="cpu")
+    for each in (grounder, exported):
+        each.set_room(office())
+    assert exported.ground("the red chair") == grounder.ground("the red chair")
+    assert {path.suffix for path in (tmp_path / "out").rglob("*.*")} <= {
+        ".json",
+        ".safetensors",
+        ".txt",
+    }
+
+
+def test_export_overwrites_nothing(folder):
+    with pytest.raises(ModelError, match="already exists"):
+        export_model(None, folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda config: config.update(format_version=2), "format_version 2"),
+        (lambda config: config["listener"].update(widht=3), "listener.widht"),
+        (lambda config: config["listener"].update(width=64), "model.safetensors"),
+        (lambda config: config["thresholds"].update(room=7), "thresholds.room"),
+        (lambda config: config["text"].update(name="/no/such/encoder"), "text encoder '/no/such"),
+    ],
+)
+def test_a_wrong_config_is_named(folder, change, cause):
+    edit(folder, change)
+    with pytest.raises(ModelError, match=cause):
+        load_model(folder)
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors"])
+@pytest.mark.parametrize("missing", [True, False])
+def test_a_missing_or_cut_file_is_named(folder, name, missing):
+    (folder / name).write_bytes((folder / name).read_bytes()[:100])
+    if missing:
+        (folder / name).unlink()
+    with pytest.raises(ModelError, match=name):
+        load_model(folder)

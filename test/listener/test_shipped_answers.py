@@ -1,0 +1,78 @@
+"""What the shipped weights must get right."""
+
+from dataclasses import replace
+
+import pytest
+from sample_rooms import found, office
+
+from gnl3d_ros import load_map
+from gnl3d_ros.assets import DEFAULT_MODEL, DEMO_HOUSE
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("the desk", {7}),
+        ("the monitor on a desk", {8}),
+        ("Go to the monitor that is on the cabinet.", {10}),
+        ("the chair closest to the door", {12}),
+        ("the chair farthest from the window", {13}),
+        ("the chair next to the desk", {11}),
+        ("the chair in front of the desk", {11}),
+        ("the red chair", {11}),
+        ("the blue chairs", {12, 13}),
+        ("all the chairs", {11, 12, 13}),
+        ("the smaller box", {15}),
+        ("facing the window, the box on the left", {14}),
+        ("THE CHAIR CLOSEST TO THE DOOR", {12}),
+        ("this is a computer screen. it is on the desk.", {8}),
+        ("the chair closest to the windoww", {11}),
+    ],
+)
+def test_a_description_finds_what_it_describes(grounder, text, ids):
+    grounder.set_room(office())
+    assert found(grounder.ground(text)) == {("office", own) for own in ids}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the toilet",
+        "the chair next to the bed",
+        "the box on the desk",
+        "the green chair",
+        "the monitor next to the door",
+    ],
+)
+def test_a_false_description_finds_nothing_but_still_has_candidates(grounder, text):
+    grounder.set_room(office())
+    result = grounder.ground(text)
+    assert result.targets == []
+    assert len(result.candidates) == 5
+
+
+def test_each_room_is_judged_on_its_own(grounder):
+    grounder.set_room(office("with"))
+    grounder.set_room(office("also"))
+    grounder.set_room(office("without", without=[8]))
+    assert found(grounder.ground("the monitor on a desk")) == {("with", 8), ("also", 8)}
+
+
+@pytest.mark.parametrize("label", ["theremin", "Spectrum_Analyzer", "sewing machine"])
+def test_a_class_that_training_never_saw_works(grounder, label):
+    grounder.set_room(office(rename={"monitor": label}))
+    result = grounder.ground(f"the {label.replace('_', ' ')} on the desk")
+    assert [(target.instance_id, target.label) for target in result.targets] == [(8, label)]
+
+
+def test_furniture_is_found_from_its_points_alone(grounder):
+    bedroom = next(room for room in load_map(DEMO_HOUSE) if room.name == "bedroom")
+    grounder.set_room(replace(bedroom, labels=("",) * len(bedroom)))
+    assert (
+        grounder.ground("the bed").candidates[0].instance_id
+        == bedroom.ids[bedroom.labels.index("bed")]
+    )
+
+
+def test_the_model_is_small_enough_to_ship():
+    assert sum(path.stat().st_size for path in DEFAULT_MODEL.iterdir()) < 25e6
