@@ -1,13 +1,17 @@
 import json
 import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
 from sample_rooms import office
 
-from gnl3d_ros import Grounder
+from gnl3d_ros import Grounder, Room
 from gnl3d_ros.assets import DEFAULT_MODEL
 from gnl3d_ros.errors import ModelError
 from gnl3d_ros.models.folder import export_model, load_model
+
+VERSION_1 = Path(__file__).parent / "data" / "model_v1"
 
 
 @pytest.fixture
@@ -19,6 +23,25 @@ def edit(folder, change):
     config = json.loads((folder / "config.json").read_text())
     change(config)
     (folder / "config.json").write_text(json.dumps(config))
+
+
+def stored_answers(model):
+    """Scores that every input of the listener feeds: boxes, colours, labels, points and words."""
+    boxes, grounder = office(), Grounder(model, device="cpu", exact=True)
+    spread = np.arange(len(boxes) * 64)[:, None] * np.sqrt([2, 3, 5]) % 1 - 0.5
+    rows = np.repeat(np.arange(len(boxes)), 64)
+    xyz = boxes.centers[rows] + spread * boxes.sizes[rows]
+    grounder.set_room(boxes)
+    grounder.set_room(Room.from_points("scan", xyz, rows, boxes.colors[rows]))
+    return {
+        f"{t.room} {t.instance_id}": t.score
+        for t in grounder.ground("the red chair by the desk").targets
+    }
+
+
+def test_a_version_1_folder_still_gives_its_answers():
+    stored = json.loads((VERSION_1 / "answers.json").read_text())
+    assert stored_answers(VERSION_1) == pytest.approx(stored, abs=2e-3)
 
 
 def test_an_exported_model_answers_alike_without_its_source(grounder, tmp_path):
