@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from gnl3d_ros.data.meaning import Mention, as_mask, closest_fit, read
 from gnl3d_ros.data.nouns import Fit, is_vague, novel_noun
+from gnl3d_ros.data.phrasebook import Sentence
 from gnl3d_ros.data.relations import CHOICES
 from gnl3d_ros.data.scenes import Mask, Scene
 from gnl3d_ros.data.speaker import Speaker
-from gnl3d_ros.data.wording import Sentence, word
+from gnl3d_ros.data.wording import word
 from gnl3d_ros.scene.geometry import Ints
 
 _BARE = 0.08  # share of sentences that are only a noun

@@ -7,8 +7,9 @@ import numpy as np
 
 from gnl3d_ros.data.catalog import PAINTS
 from gnl3d_ros.data.nouns import Fit
-from gnl3d_ros.data.relations import CHOICES, FILTERS, Question, Verdict
+from gnl3d_ros.data.relations import CHOICES, FILTERS
 from gnl3d_ros.data.scenes import Mask, Scene
+from gnl3d_ros.data.verdicts import Question, Verdict
 from gnl3d_ros.scene.geometry import Ints
 
 VIEWED = ("leftmost", "rightmost", "middle", "own left", "own right")

@@ -24,7 +24,7 @@ class Fit(IntEnum):
 
 
 class Lexicon:
-    """The catalogue's classes, and after them one for each of `labels` that it lacks."""
+    """The catalogue's classes, and after them one for each new name among `labels`."""
 
     def __init__(self, labels: Iterable[str] = ()) -> None:
         self.kinds = list(kinds().values())
@@ -33,7 +33,8 @@ class Lexicon:
         self.numbers = {name: number for number, kind in numbered for name in kind.synonyms}
         """The class that each name or synonym stands for."""
         self.numbers |= {kind.name: number for number, kind in numbered}
-        for label in sorted(set(labels) - self.numbers.keys() - {""}):
+        spoken = {label for label in labels if label.replace(" ", "").isalpha()}
+        for label in sorted(spoken - self.numbers.keys()):
             head = tuple(label.split()[1:][-1:])  # a "lab bench" is also a bench
             self.kinds.append(replace(kinds()["object"], name=label, looser=head))
             self.numbers[label] = len(self.kinds)

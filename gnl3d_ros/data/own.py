@@ -7,9 +7,9 @@ import numpy as np
 from gnl3d_ros.data.groups import Answer, Group
 from gnl3d_ros.data.meaning import Mention
 from gnl3d_ros.data.nouns import Fit, Lexicon
+from gnl3d_ros.data.phrasebook import Sentence
 from gnl3d_ros.data.referit3d import Reference, read_references
 from gnl3d_ros.data.scenes import mapped_scene
-from gnl3d_ros.data.wording import Sentence
 from gnl3d_ros.io.maps import load_map
 from gnl3d_ros.models.text import plain_label
 

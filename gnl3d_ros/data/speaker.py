@@ -9,8 +9,9 @@ import numpy as np
 from gnl3d_ros.data.catalog import read_yaml
 from gnl3d_ros.data.meaning import VIEWED, Clause, Mention, judge, named_rows, read
 from gnl3d_ros.data.nouns import UNNAMED
-from gnl3d_ros.data.relations import CHOICES, stacking
+from gnl3d_ros.data.relations import CHOICES
 from gnl3d_ros.data.scenes import Mask, Scene
+from gnl3d_ros.data.spatial import stacking
 from gnl3d_ros.scene.geometry import Floats, Ints
 
 _STACKED = {"on": (True, 0), "supporting": (True, 1), "above": (False, 0), "below": (False, 1)}
