@@ -15,7 +15,7 @@ from gnl3d_ros.models.text import plain_label
 
 
 class OwnData:
-    """The rooms of `own_map`, and those of the `sentences` that are about them."""
+    """The rooms of `own_map`, and any `sentences` about them."""
 
     def __init__(self, own_map: str, sentences: str | None) -> None:
         rooms = [room for room in load_map(own_map) if len(room)]
@@ -25,15 +25,14 @@ class OwnData:
         self.lexicon = Lexicon(labels)
         self.scenes = [mapped_scene(room, self.lexicon) for room in rooms]
         self._rows = {room.name: row for row, room in enumerate(rooms)}
-        every = read_references(Path(sentences)) if sentences else []
-        self._references = [reference for reference in every if reference.room in self._rows]
+        self._references = read_references(Path(sentences)) if sentences else []
         if sentences and not self._references:
-            raise ValueError(f"none of the sentences of {sentences} is about a room of {own_map}")
+            raise ValueError(f"{sentences} holds no sentences")
         for said in self._references:
+            if said.room not in self._rows:
+                raise ValueError(f"{sentences}: {own_map} has no room {said.room!r} with objects")
             if said.target not in rooms[self._rows[said.room]].ids:
                 raise ValueError(f"{sentences}: room {said.room!r} has no object {said.target}")
-            if not said.text.strip():
-                raise ValueError(f"{sentences}: a sentence about room {said.room!r} is empty")
 
     def groups(self, first: int) -> list[Group]:
         """Each sentence with its room, where `scenes` are numbered from `first`."""

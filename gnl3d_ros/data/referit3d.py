@@ -40,6 +40,8 @@ def read_references(path: Path) -> list[Reference]:
             target = whole_number(row["target_id"])
         except ValueError as error:
             raise ValueError(f"{path}, line {row.line}: target_id: {error}") from error
+        if not row["utterance"].strip():
+            raise ValueError(f"{path}, line {row.line}: the utterance is empty")
         viewed = _VIEW_WORDS & set(re.findall("[a-z]+", row["utterance"].lower()))
         subsets = ["view_dependent" if viewed else "view_independent"]
         if peers := re.search(r"-(\d+)(-\d+)+$", row.get("stimulus_id") or ""):

@@ -4,7 +4,6 @@ from dataclasses import field
 from pathlib import Path
 from typing import Annotated, Literal
 
-import yaml
 from pydantic import (
     Field,
     NonNegativeFloat,
@@ -16,6 +15,7 @@ from pydantic import (
 )
 from pydantic.dataclasses import dataclass
 
+from gnl3d_ros.io.text import naming, read_yaml
 from gnl3d_ros.models.config import STRICT, ModelConfig, Share
 from gnl3d_ros.models.folder import complaints
 from gnl3d_ros.models.losses import LossWeights
@@ -103,13 +103,19 @@ def read_config(source: str) -> RunConfig:
     """The built-in recipe of this name, or else the YAML file at this path."""
     recipes = {path.stem: path for path in RECIPES.glob("*.yaml")}
     path = recipes.get(source, Path(source))
-    try:
-        return TypeAdapter(RunConfig).validate_python(yaml.safe_load(path.read_bytes()) or {})
-    except OSError as error:
+    if not path.exists():
         raise ValueError(
-            f"{error}; the built-in recipes are {', '.join(sorted(recipes))}"
-        ) from error
-    except yaml.YAMLError as error:
-        raise ValueError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
-    except ValidationError as error:
-        raise ValueError(f"{path}: {complaints(error)}") from error
+            f"{source} is no file, nor one of the recipes {', '.join(sorted(recipes))}"
+        )
+    with naming(path):
+        try:
+            return TypeAdapter(RunConfig).validate_python(_with_nulls(read_yaml(path)) or {})
+        except ValidationError as error:
+            raise ValueError(complaints(error)) from error
+
+
+def _with_nulls(value: object) -> object:
+    """`read_yaml` leaves every scalar as text, and pydantic converts all but a null."""
+    if isinstance(value, dict):
+        return {key: _with_nulls(own) for key, own in value.items()}
+    return None if value in ("null", "~", "") else value

@@ -137,7 +137,11 @@ def test_fine_tuning_learns_a_users_own_words(grounder, tmp_path):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("office,99,a box", "no object 99"), ("attic,1,a box", "none of"), ("office,1, ", "empty")],
+    [
+        ("office,99,a box", "no object 99"),
+        ("attic,1,a box", "no room 'attic'"),
+        ("office,1, ", "empty"),
+    ],
 )
 def test_own_sentences_that_do_not_fit_the_map_are_named(tmp_path, row, cause):
     save_map([office()], tmp_path / "map")
@@ -192,7 +196,8 @@ def test_the_paper_config_takes_a_training_step(shipped_model, tmp_path):
     [
         ("stepz: 3", "stepz"),
         ("steps: -1", "steps"),
-        ("a: [", "not YAML"),
+        ("a: [", "not valid YAML"),
+        ("steps: 1\nsteps: 2", "more than once"),
         ("points: {stepz: 1}", "points.stepz"),
         (None, "default, finetune, paper"),
     ],
