@@ -5,7 +5,8 @@ import json
 import sys
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -22,6 +23,13 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+
+
+class Groups(Enum):
+    """How many targets a room of a group may have."""
+
+    SINGLE = "single"
+    MULTI = "multi"
 
 
 def _map_option(text: str) -> Any:
@@ -52,6 +60,7 @@ def ground(
     text: Text,
     as_json: Json = False,
     picture: Annotated[Path | None, Option(help="Draw the answer in this image file.")] = None,
+    offsets: Annotated[Path | None, Option(help="Draw AsphaltNet's offsets in this file.")] = None,
     room: Rooms = None,
     model: Model = None,
     device: Device = "auto",
@@ -81,6 +90,10 @@ def ground(
         from gnl3d_ros.viz.picture import draw_answer
 
         draw_answer(result, text, picture)
+    if offsets and result.candidates:
+        from gnl3d_ros.viz.offsets import draw_offsets
+
+        draw_offsets(grounder.model, result.rooms[result.candidates[0].room], text, offsets)
 
 
 @app.command()
@@ -117,16 +130,18 @@ def ask(
 @app.command()
 def train(
     config: Annotated[
-        str, Argument(metavar="CONFIG", help="A YAML file, 'default', 'finetune' or 'paper'.")
+        str, Argument(metavar="CONFIG", help="A YAML file, or a recipe such as 'finetune'.")
     ],
     out: Annotated[Path, Option(help="The model folder to write, or to resume from.")],
     path: Annotated[Path | None, Option("--map", help="Also train on this map's rooms.")] = None,
-    sentences: Annotated[Path | None, Option(help="And on this CSV of sentences about it.")] = None,
+    sentences: Annotated[
+        list[Path] | None, Option(help="And on this CSV of sentences about it. May be repeated.")
+    ] = None,
 ) -> None:
     """Train a model."""
     from gnl3d_ros.training.run import train as run
 
-    run(config, out, path, sentences)
+    run(config, out, path, sentences or ())
 
 
 @app.command("eval")
@@ -135,6 +150,8 @@ def evaluate(
     sentences: Annotated[Path, Option(help="A CSV of sentences in ReferIt3D's columns.")],
     path: Annotated[Path, Option("--map", help=_MAP_HELP)],
     no_labels: Annotated[bool, Option("--no-labels", help="Hide the objects' labels.")] = False,
+    labels: Annotated[Path | None, Option(help="Show the model this CSV's labels instead.")] = None,
+    groups: Annotated[Groups | None, Option(help="Score G-Sr3D-ST or -MT, made of Sr3D.")] = None,
     as_json: Json = False,
     model: Model = None,
     device: Device = "auto",
@@ -149,13 +166,25 @@ def evaluate(
     bag_namespace: BagNamespace = "",
 ) -> None:
     """Score a model on sentences whose targets are known."""
-    rooms = _load(path, context)
-    if no_labels:
-        rooms = [replace(room, labels=("",) * len(room)) for room in rooms]
+    true = {room.name: room for room in _load(path, context)}
+    from gnl3d_ros.data.tracks import relabelled
     from gnl3d_ros.grounder import Grounder
     from gnl3d_ros.training.evaluate import evaluate as score
+    from gnl3d_ros.training.evaluate import references_in
+    from gnl3d_ros.training.group_scores import evaluate_groups
 
-    scores = score(Grounder(model=model, device=device), rooms, sentences)
+    references, skipped = references_in(sentences, true)
+    true = {said.room: true[said.room] for said in references}
+    rooms = list(true.values())
+    if no_labels or labels:
+        rooms = relabelled(rooms, None if no_labels else labels)
+    grounder = Grounder(model=model, device=device)
+    if groups:
+        seen = {room.name: room for room in rooms}
+        scores = evaluate_groups(grounder, true, seen, references, groups.value)
+    else:
+        scores = score(grounder, rooms, references)
+    scores["skipped"] = skipped
     if as_json:
         print(json.dumps(scores))
         return

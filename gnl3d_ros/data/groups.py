@@ -48,6 +48,8 @@ class Group:
     meaning: Mention
     sentence: Sentence
     answers: tuple[Answer, ...]
+    parsed: bool = True
+    """Whether `meaning` is all that the sentence says, or only the target's class."""
 
 
 class GroupSampler:
@@ -106,16 +108,18 @@ class GroupSampler:
         )
         anchored = np.logical_and.reduce([found > 0 for found in anchors], initial=True)
         compares = any(clause.relation in CHOICES for clause in mention.clauses)
+        confusing = self._counts[self.lexicon.lookalikes(mention.noun)].any(axis=0)
         pools = [
             anchored & (target > compares),
             anchored & (target > 0),
             target > 0,
             anchored & (target == 0),
+            anchored & (target == 0) & confusing,
             target >= 0,
         ]
         rows: dict[int, Ints] = {}
         chosen = []
-        for pool in random.choices(range(len(pools)), [58, 8, 10, 13, 11], k=count):
+        for pool in random.choices(range(len(pools)), [55, 7, 10, 8, 11, 9], k=count):
             if pool not in rows:
                 rows[pool] = np.flatnonzero(pools[pool])
             found = rows[pool] if len(rows[pool]) else np.arange(len(self.scenes))

@@ -38,7 +38,7 @@ class Lexicon:
             head = tuple(label.split()[1:][-1:])  # a "lab bench" is also a bench
             self.kinds.append(replace(kinds()["object"], name=label, looser=head))
             self.numbers[label] = len(self.kinds)
-        self.fits = cache(self._fits)
+        self.fits, self.lookalikes = cache(self._fits), cache(self._lookalikes)
 
     def kind(self, number: int) -> Kind:
         """The class of this number; a plain object for `UNNAMED`."""
@@ -56,6 +56,18 @@ class Lexicon:
             elif noun.endswith(f" {kind.name}") and not is_vague(noun):
                 table[number] = Fit.LOOSE
         return table
+
+    def _lookalikes(self, noun: str) -> NDArray[np.bool_]:
+        """For each class number, whether it is easily taken for `noun`, which does not name it."""
+        fit = self.fits(noun)
+        named = [self.kinds[number - 1] for number in np.flatnonzero(fit == Fit.EXACT)]
+        stems = _stems([noun, *(name for kind in named for name in kind.looser)])
+        alike = [bool(stems & _stems([kind.name, *kind.looser])) for kind in self.kinds]
+        return np.array([False, *alike]) & (fit == Fit.NONE)
+
+
+def _stems(names: Iterable[str]) -> set[str]:
+    return {word[:4] for name in names if not is_vague(name) for word in name.split()}
 
 
 @cache

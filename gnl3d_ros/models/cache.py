@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from gnl3d_ros.models.folder import Model
-from gnl3d_ros.models.gnl3d import EncodedRooms
 from gnl3d_ros.models.inputs import collate, label_rows, room_input, stack_padded
+from gnl3d_ros.models.listener import EncodedRooms, Voters
 from gnl3d_ros.scene.room import Room
 
 # A batch holds about this many objects, so that its tensors stay in the processor's cache.
@@ -25,6 +25,7 @@ class CachedRoom:
     states: Tensor
     """(N, 3, D): semantic, contextual and place."""
     pairs: Tensor
+    boxes: Tensor
     label: Tensor
     """Rows of `names`."""
     trust: Tensor
@@ -35,13 +36,19 @@ class CachedRoom:
 def encode_room(model: Model, room: Room) -> CachedRoom:
     """Run everything that does not depend on the query."""
     table = {"": 0}
-    described = room_input(room, model.points, model.config)
+    described = room_input(room, model.config, model.points.describe)
     batch = collate([described], [label_rows(described.labels, table)], model.text.model.device)
     encoded = model.listener.scene(batch, model.text.labels(list(table)))
     states = torch.stack([encoded.semantic[0], encoded.contextual[0], encoded.place[0]], dim=1)
     pairs = torch.from_numpy(described.pairs).to(states.device)
     return CachedRoom(
-        states, pairs, batch.label[0], batch.trust[0], tuple(table), encoded.summary()[0]
+        states,
+        pairs,
+        batch.boxes[0],
+        batch.label[0],
+        batch.trust[0],
+        tuple(table),
+        encoded.summary()[0],
     )
 
 
@@ -80,9 +87,9 @@ class RoomIndex:
     def stack(self, rows: Sequence[int]) -> EncodedRooms:
         """These rooms, padded into one batch."""
         rooms = [self.rooms[row] for row in rows]
-        states, label, trust = (
+        states, boxes, label, trust = (
             pad_sequence([getattr(room, name) for room in rooms], batch_first=True)
-            for name in ("states", "label", "trust")
+            for name in ("states", "boxes", "label", "trust")
         )
         size = states.shape[1]
         pairs = states.new_zeros(len(rooms), size, size, rooms[0].pairs.shape[2])
@@ -92,13 +99,10 @@ class RoomIndex:
         counts = torch.tensor([len(room.label) for room in rooms], device=states.device)
         mask = torch.arange(size, device=states.device) < counts[:, None]
         semantic, contextual, place = states.unbind(2)
-        return EncodedRooms(semantic, contextual, place, pairs, label, trust, mask)
+        return EncodedRooms(semantic, contextual, place, pairs, boxes, label, trust, mask)
 
-    def joined(self, rows: Sequence[int]) -> tuple[Tensor, Tensor, Tensor]:
-        """The semantic and contextual objects (1, S, D) of these rooms, and their mask."""
+    def voters(self, rows: Sequence[int]) -> Voters:
+        """The objects of these rooms, in one row without padding."""
         states = torch.cat([self.rooms[row].states for row in rows])[None]
-        return (
-            states[:, :, 0],
-            states[:, :, 1],
-            torch.ones_like(states[:, :, 0, 0], dtype=torch.bool),
-        )
+        mask = torch.ones_like(states[:, :, 0, 0], dtype=torch.bool)
+        return Voters(states[:, :, 0], states[:, :, 1], mask, mask)

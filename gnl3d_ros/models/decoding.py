@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from gnl3d_ros.models.config import Thresholds
-from gnl3d_ros.models.gnl3d import Scores
+from gnl3d_ros.models.listener import Scores
 
 
 def decode(scores: Scores, thresholds: Thresholds, multi_target: bool) -> tuple[Tensor, Tensor]:

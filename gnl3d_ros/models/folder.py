@@ -1,6 +1,7 @@
 """A model, and the folder that stores it."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +14,13 @@ from torch import nn
 
 from gnl3d_ros.assets import DEFAULT_MODEL
 from gnl3d_ros.errors import ModelError
+from gnl3d_ros.models.asphaltnet import AsphaltNet
 from gnl3d_ros.models.config import ModelConfig
 from gnl3d_ros.models.gnl3d import GNL3D
+from gnl3d_ros.models.listener import Listener
 from gnl3d_ros.models.pointnet import PointEncoder
 from gnl3d_ros.models.text import TextEncoder
+from gnl3d_ros.models.unet import SparseUNet
 
 FORMAT_VERSION = 1
 CONFIG, WEIGHTS, TEXT_ENCODER = "config.json", "model.safetensors", "text_encoder"
@@ -28,8 +32,18 @@ class Model(nn.Module):
     def __init__(self, config: ModelConfig, text: TextEncoder) -> None:
         super().__init__()
         self.config, self.text = config, text
-        self.points = PointEncoder(config.points, len(config.classes)).requires_grad_(False)
-        self.listener = GNL3D(config.listener, text.width, self.points.width)
+        classes, widths = len(config.classes), (text.width, config.points.width)
+        self.points: PointEncoder | SparseUNet = (
+            SparseUNet(config.points, classes)
+            if config.points.name == "unet"
+            else PointEncoder(config.points, classes)
+        )
+        self.points.requires_grad_(False)
+        self.listener: Listener = (
+            AsphaltNet(config.listener, *widths)
+            if config.listener.name == "asphaltnet"
+            else GNL3D(config.listener, *widths)
+        )
 
     def own(self) -> nn.Module:
         """The parts that the weights file holds."""
@@ -38,7 +52,11 @@ class Model(nn.Module):
 
 def complaints(error: ValidationError) -> str:
     """What is wrong with a config, on one line."""
-    return "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+
+    def key(place: Iterable[object]) -> str:  # without the tag that tells which config was meant
+        return ".".join(part for part in map(str, place) if not part.startswith("("))
+
+    return "; ".join(f"{key(each['loc'])}: {each['msg']}" for each in error.errors())
 
 
 def load_model(folder: Path | str | None = None) -> Model:

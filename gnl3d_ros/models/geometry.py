@@ -9,11 +9,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gnl3d_ros.scene.geometry import Floats, Ints
+from gnl3d_ros.scene.geometry import Floats, Ints, turn
 from gnl3d_ros.scene.survey import Survey, peer_groups, right_of
 
 PROXIMITY = 0
 """The pair feature that is the spatial proximity matrix."""
+CENTRE, SIZE, TINT = slice(3), slice(3, 6), slice(6, 9)
+"""Among the paper's features of an object."""
 
 
 def feature_counts(relative: bool) -> tuple[int, int]:
@@ -38,6 +40,16 @@ def describe(
     for plane, values in zip(planes, _pairs(survey, groups, relative), strict=True):
         plane[:] = values
     return objects, np.ascontiguousarray(planes.transpose(1, 2, 0))
+
+
+def turned(objects: Floats, pairs: Floats, angle: float) -> tuple[Floats, Floats]:
+    """The paper's features of a room that is turned. Boxes take the nearest quarter turn."""
+    objects, pairs = objects.copy(), pairs.copy()
+    objects[:, CENTRE] = turn(objects[:, CENTRE], angle)
+    if round(2 * angle / np.pi) % 2:
+        objects[:, SIZE] = objects[:, SIZE][:, [1, 0, 2]]
+    pairs[..., :-3:-1] = turn(pairs[..., :-3:-1], angle)  # the azimuth's cosine and sine
+    return objects, pairs
 
 
 def _standing(values: Floats, groups: list[Ints], scale: float | Floats, depth: int = 1) -> Floats:

@@ -1,25 +1,27 @@
 """The one path from a `Room` to tensors, for training, evaluation and the robot."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import pad
 
 from gnl3d_ros.models.config import ModelConfig
-from gnl3d_ros.models.geometry import describe
-from gnl3d_ros.models.object_points import object_points
-from gnl3d_ros.models.pointnet import PointEncoder
+from gnl3d_ros.models.geometry import CENTRE, SIZE, describe, turned
 from gnl3d_ros.models.text import plain_label
 from gnl3d_ros.scene.geometry import Floats, Ints
 from gnl3d_ros.scene.room import Room
 from gnl3d_ros.scene.survey import Survey
 
-GUESSES = 3
+GUESSES = 5
 """How many classes stand in for the label of an unlabelled object."""
-_POINT_BATCH = 256
+_LEAST_CHANCE = 0.02
+
+Backbone = Callable[[Room], tuple[Tensor, Tensor]]
+"""The point features and class logits of a room's objects."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +32,32 @@ class RoomInput:
     """(N, U)."""
     pairs: Floats
     """(N, N, F)."""
+    boxes: Floats
+    """(N, 6): centres and sizes in the room's own frame."""
     points: Floats
     """(N, P): the point encoder's features, zero for boxes."""
     labels: NDArray[np.object_]
     """(N, GUESSES): the given label and empty texts, or else the likeliest classes."""
     trust: Floats
-    """(N, GUESSES): 1 for a given label, else each class's probability."""
+    """(N, GUESSES): 1 for a given label, else the root of each class's probability."""
 
     def rows(self, rows: Ints) -> "RoomInput":
         """Only these objects, still described as part of the whole room."""
         pairs = self.pairs[rows[:, None], rows]
         return RoomInput(
-            self.objects[rows], pairs, self.points[rows], self.labels[rows], self.trust[rows]
+            self.objects[rows],
+            pairs,
+            self.boxes[rows],
+            self.points[rows],
+            self.labels[rows],
+            self.trust[rows],
         )
+
+    def moved(self, angle: float, shift: Floats) -> "RoomInput":
+        """The paper's features, which depend on the frame, after a turn and a shift."""
+        objects, pairs = turned(self.objects, self.pairs, angle)
+        objects[:, CENTRE] += shift
+        return replace(self, objects=objects, pairs=pairs, boxes=objects[:, : SIZE.stop])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +66,7 @@ class RoomBatch:
 
     objects: Tensor
     pairs: Tensor
+    boxes: Tensor
     points: Tensor
     label: Tensor
     """Rows of a table of labels."""
@@ -60,26 +76,24 @@ class RoomBatch:
 
 
 @torch.no_grad()
-def room_input(room: Room, encoder: PointEncoder, config: ModelConfig) -> RoomInput:
+def room_input(room: Room, config: ModelConfig, backbone: Backbone) -> RoomInput:
     """Everything about a room that no query changes. It must have at least one object."""
     labels = np.full((len(room), GUESSES), "", dtype=object)
     labels[:, 0] = [plain_label(label) for label in room.labels]
     trust = (labels != "").astype(np.float32)
-    points = np.zeros((len(room), encoder.width), dtype=np.float16)
+    points = np.zeros((len(room), config.points.width), dtype=np.float16)
     if room.cloud is not None:
-        clouds = object_points(room, config.points.points).to(encoder.classify.weight.device)
-        parts = [
-            encoder(clouds[at : at + _POINT_BATCH]) for at in range(0, len(room), _POINT_BATCH)
-        ]
-        features, logits = (torch.cat(column).float().cpu() for column in zip(*parts, strict=True))
+        features, logits = (part.float().cpu() for part in backbone(room))
         points[:] = features.numpy()
-        chances, guesses = logits.softmax(dim=1).topk(GUESSES)
+        chances, guesses = pad(logits.softmax(dim=1), (0, GUESSES)).topk(GUESSES)
         blank = labels[:, 0] == ""
-        labels[blank] = np.array(config.classes, dtype=object)[guesses.numpy()[blank]]
-        trust[blank] = chances.numpy()[blank]
-    relative = config.listener.relative_geometry
-    objects, pairs = describe(Survey(room), labels[:, 0].tolist(), room.colors, relative)
-    return RoomInput(objects, pairs, points, labels, trust)
+        trust[blank] = (chances - _LEAST_CHANCE).relu().sqrt().numpy()[blank]
+        names = np.array([*config.classes, *[""] * GUESSES], dtype=object)[guesses.numpy()]
+        labels[blank] = np.where(trust > 0, names, "")[blank]
+    survey, relative = Survey(room), config.listener.relative_geometry
+    objects, pairs = describe(survey, labels[:, 0].tolist(), room.colors, relative)
+    boxes = np.hstack([survey.centers, survey.sizes])
+    return RoomInput(objects, pairs, boxes, points, labels, trust)
 
 
 def label_rows(labels: NDArray[np.object_], table: dict[str, int]) -> Ints:
@@ -109,6 +123,7 @@ def collate(
     return RoomBatch(
         objects=stack([room.objects for room in rooms]),
         pairs=stack([room.pairs for room in rooms]),
+        boxes=stack([room.boxes for room in rooms]),
         points=stack([room.points for room in rooms]),
         label=stack(label, torch.int64),
         trust=stack([room.trust for room in rooms]),

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, pad
 
-from gnl3d_ros.models.config import ListenerConfig
+from gnl3d_ros.models.config import GNL3DConfig, Sizes
 from gnl3d_ros.models.geometry import feature_counts
 
 
@@ -51,7 +51,7 @@ class Pairs:
 class SpatialAttention(nn.Module):
     """3D-VisTA's term for attention logits: each object weighs the features of its pairs."""
 
-    def __init__(self, config: ListenerConfig) -> None:
+    def __init__(self, config: Sizes) -> None:
         super().__init__()
         self.heads = config.heads
         self.weights = nn.Linear(config.width, config.heads * (feature_counts(False)[1] + 1))
@@ -69,7 +69,7 @@ class RelationalAttention(nn.Module):
     An anchor has read which relation it anchors, so its weights say which pairs would fit.
     """
 
-    def __init__(self, config: ListenerConfig) -> None:
+    def __init__(self, config: Sizes) -> None:
         super().__init__()
         self.heads, features = config.heads, feature_counts(True)[1]
         self.weights = nn.Linear(config.width, 2 * config.heads * features)
@@ -89,10 +89,17 @@ class RelationalAttention(nn.Module):
         return self.keep(torch.cat([mean, fit / 4], dim=3).flatten(2))
 
 
-class EncoderLayer(nn.Module):
-    """Self-attention, then a feed-forward network. If `spatial`, the last N tokens are objects."""
+def geometry_of(config: GNL3DConfig) -> type[SpatialAttention | RelationalAttention]:
+    """How the pairs enter attention."""
+    return RelationalAttention if config.relative_geometry else SpatialAttention
 
-    def __init__(self, config: ListenerConfig, spatial: bool) -> None:
+
+class EncoderLayer(nn.Module):
+    """Self-attention, then a feed-forward network. With `geometry`, objects are the last tokens."""
+
+    def __init__(
+        self, config: Sizes, geometry: type[SpatialAttention | RelationalAttention] | None = None
+    ) -> None:
         super().__init__()
         self.heads = config.heads
         self.norm, self.mlp_norm = nn.LayerNorm(config.width), nn.LayerNorm(config.width)
@@ -101,8 +108,7 @@ class EncoderLayer(nn.Module):
             nn.Linear(config.width, config.width),
         )
         self.mlp = mlp(config.width, config.feedforward, config.width)
-        geometry = RelationalAttention if config.relative_geometry else SpatialAttention
-        self.geometry = geometry(config) if spatial else None
+        self.geometry = geometry(config) if geometry else None
 
     def forward(
         self,
@@ -136,7 +142,7 @@ class EncoderLayer(nn.Module):
 class CrossAttention(nn.Module):
     """Plain multi-head attention from queries to a memory."""
 
-    def __init__(self, config: ListenerConfig) -> None:
+    def __init__(self, config: Sizes) -> None:
         super().__init__()
         self.heads = config.heads
         self.query, self.out = (

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize, pad
 
-from gnl3d_ros.models.config import ListenerConfig
+from gnl3d_ros.models.config import Sizes
 from gnl3d_ros.models.layers import mlp
 from gnl3d_ros.models.text import Labels, Words
 
@@ -43,7 +43,7 @@ def _likeness(words: Words, labels: Labels) -> Tensor:
 class LabelMatch(nn.Module):
     """Scores each token against each label, by meaning, by spelling and by learned synonyms."""
 
-    def __init__(self, config: ListenerConfig, text_width: int) -> None:
+    def __init__(self, config: Sizes, text_width: int) -> None:
         super().__init__()
         self.word_keys = nn.Linear(config.width, 2 * _KEY)
         self.label_keys = mlp(2 * text_width, config.width, _KEY)
@@ -78,7 +78,7 @@ def mix_labels(table: Tensor, label: Tensor, trust: Tensor) -> Tensor:
 class WordReading(nn.Module):
     """Gives each object the tokens that name it, and says whether others are named better."""
 
-    def __init__(self, config: ListenerConfig) -> None:
+    def __init__(self, config: Sizes) -> None:
         super().__init__()
         self.values = nn.Linear(config.width, 2 * config.width)
         self.out = nn.Linear(2 * config.width + 2 * MATCHES, config.width)
@@ -101,7 +101,7 @@ class TraitMatch(nn.Module):
     Layers that only add their inputs learn such an agreement very slowly, so here it is a product.
     """
 
-    def __init__(self, config: ListenerConfig) -> None:
+    def __init__(self, config: Sizes) -> None:
         super().__init__()
         self.asked_hue, self.hue = nn.Linear(config.width, HUES), mlp(config.width, 64, HUES)
         self.asked, self.has = (nn.Linear(config.width, config.width // 2) for _ in range(2))
@@ -123,7 +123,7 @@ class TraitMatch(nn.Module):
 class RoomRelevance(nn.Module):
     """A cheap guess at whether a room holds a target, which picks the rooms of the consensus."""
 
-    def __init__(self, config: ListenerConfig) -> None:
+    def __init__(self, config: Sizes) -> None:
         super().__init__()
         self.needs = mlp(config.width, config.width, MATCHES + 1)
         self.taste = nn.Linear(config.width, config.width)

@@ -71,3 +71,18 @@ def _quarter_turns(xyz: Floats) -> Floats:
         0.5 * np.cos(2 * angle) * spread + 2 * turn(lean, angle)[:, 1] for angle in _QUARTER_TURNS
     ]
     return _QUARTER_TURNS[np.argmax(scores, axis=0)]
+
+
+def distorted(objects: ObjectPoints, rng: np.random.Generator) -> ObjectPoints:
+    """Out of shape, so that the encoder errs on generated objects as it does on real ones."""
+    count, strength = len(objects), rng.uniform(0.2, 1.0)
+
+    def noise(scale: float, *shape: int) -> Tensor:
+        return torch.from_numpy(rng.normal(0, scale * strength, (count, *shape))).float()
+
+    return ObjectPoints(
+        xyz=objects.xyz @ (torch.eye(3) + noise(0.2, 3, 3)) * noise(0.35, 1, 3).exp(),
+        rgb=(objects.rgb + noise(0.25, 1, 1) * (objects.rgb != 0)).clamp(-1, 1),
+        radius=objects.radius * noise(0.35).exp(),
+        height=objects.height * noise(0.3).exp(),
+    )

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import max_pool2d
 
-from gnl3d_ros.models.object_points import ObjectPoints
+from gnl3d_ros.models.object_points import ObjectPoints, distorted, object_points
+from gnl3d_ros.scene.room import Room
 
 _MEASURES = 10
+_BATCH = 256  # objects
 _TIE_BREAK = 1e-4  # squared distance: far above rounding, far below the gaps between centres
 
 
@@ -17,6 +21,7 @@ _TIE_BREAK = 1e-4  # squared distance: far above rounding, far below the gaps be
 class PointNetConfig:
     """Sizes of the point encoder. The tuples hold one entry for each set abstraction level."""
 
+    name: Literal["pointnet"] = "pointnet"
     points: int = 128
     centers: tuple[int, ...] = (32, 8)
     radii: tuple[float, ...] = (0.35, 0.8)
@@ -155,6 +160,14 @@ class PointEncoder(nn.Module):
             features = torch.cat([features, self.measure(_measures(objects))], dim=1)
         features = self.project(features)
         return features, self.classify(features)
+
+    def describe(self, room: Room, rng: np.random.Generator | None = None) -> tuple[Tensor, Tensor]:
+        """The same for the objects of a room, which `rng` distorts if it is given."""
+        objects = object_points(room, self.config.points)
+        objects = (distorted(objects, rng) if rng else objects).to(self.classify.weight.device)
+        parts = [self(objects[at : at + _BATCH]) for at in range(0, len(room), _BATCH)]
+        features, logits = map(torch.cat, zip(*parts, strict=True))
+        return features, logits
 
 
 def _measures(objects: ObjectPoints) -> Tensor:

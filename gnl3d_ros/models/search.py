@@ -39,16 +39,15 @@ def search(
     """What one sentence describes. Unless `exact`, hopeless rooms keep their cheap score."""
     listener, config = model.listener, model.config.listener
     query = listener.hear(words, index.labels)
-    rows = voters = list(range(len(index.rooms)))
+    rows = ranked = list(range(len(index.rooms)))
     room_scores: dict[str, float] = {}
     if (relevance := listener.screen(query, index.label, index.summary)) is not None:
         chances = relevance.sigmoid()
         room_scores.update(zip(index.names, chances.tolist(), strict=True))
-        rows = relevance.argsort(descending=True, stable=True).tolist()
-        voters = rows[: config.consensus_rooms]
+        rows = ranked = relevance.argsort(descending=True, stable=True).tolist()
         if not exact:  # the likeliest room is always read, so that there are candidates
             rows = rows[: max(int((chances >= _HOPELESS * thresholds.room).sum()), 1)]
-    consensus = listener.aggregation(query.states, query.mask, *index.joined(voters))
+    consensus = listener.agree(query, index.voters(ranked[: config.consensus_rooms]))
 
     targets, candidates = list[Hit](), list[Hit]()
     for batch in index.batches(rows):

@@ -1,7 +1,8 @@
 """`gnl3d eval`: ReferIt3D's accuracy, through the same `Grounder` that users call."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -37,26 +38,41 @@ def is_right(reference: Reference, result: Result) -> bool:
     return any(best.instance_id == reference.target for best in result.candidates[:1])
 
 
-def evaluate(grounder: Grounder, rooms: Iterable[Room], sentences: Path) -> dict[str, Any]:
-    """Accuracy in all and by subset. Sentences about rooms that the map lacks are `skipped`."""
-    references = read_references(sentences)
-    marks, answered, subsets = [], [], defaultdict(list)
+def by_subset(marks: Mapping[str, Sequence[float]]) -> dict[str, dict[str, float]]:
+    """The count and the mean of each subset's marks."""
+    return {
+        name: {"count": len(own), "accuracy": fmean(own)} for name, own in sorted(marks.items())
+    }
+
+
+def references_in(sentences: Path, rooms: Collection[str]) -> tuple[list[Reference], int]:
+    """The sentences about `rooms`, and how many others the file has."""
+    every = read_references(sentences)
+    if not (own := [reference for reference in every if reference.room in rooms]):
+        raise ValueError(
+            f"none of the {len(every)} sentences of {sentences} is about a room of the map"
+        )
+    return own, len(every) - len(own)
+
+
+def evaluate(
+    grounder: Grounder, rooms: Iterable[Room], references: Sequence[Reference]
+) -> dict[str, Any]:
+    """Accuracy in all and by subset, and how far from the target the best candidate is."""
+    marks, answered, misses, subsets = [], [], [], defaultdict(list)
     for reference, result in answers(grounder, rooms, references):
         marks.append(is_right(reference, result))
         answered.append(bool(result.targets))
         for name in reference.subsets:
             subsets[name].append(marks[-1])
-    if not marks:
-        raise ValueError(
-            f"none of the {len(references)} sentences of {sentences} is about a room of the map"
-        )
+        room = result.rooms[reference.room]
+        for target in room.centers[room.ids == reference.target] if not marks[-1] else ():
+            misses += [math.dist(best.center, target) for best in result.candidates[:1]]
     return {
         "count": len(marks),
-        "skipped": len(references) - len(marks),
         "accuracy": fmean(marks),
         "answered": fmean(answered),
-        "subsets": {
-            name: {"count": len(own), "accuracy": fmean(own)}
-            for name, own in sorted(subsets.items())
-        },
+        "distance": {"overall": sum(misses) / len(marks), "failures": fmean(misses or [0])},
+        "spans": sum(reference.span is not None for reference in references),
+        "subsets": by_subset(subsets),
     }

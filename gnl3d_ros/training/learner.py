@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from gnl3d_ros.data.meaning import SENSES
 from gnl3d_ros.models.folder import Model
-from gnl3d_ros.models.gnl3d import Scores
+from gnl3d_ros.models.listener import Scores, Voters
 from gnl3d_ros.models.losses import Losses
 from gnl3d_ros.training.batches import Batch
 from gnl3d_ros.training.config import OptimizerConfig, RunConfig
@@ -25,10 +25,11 @@ _LEAST_MATRIX = 24
 class Learner(nn.Module):
     """Everything with trained weights."""
 
-    def __init__(self, model: Model, config: RunConfig) -> None:
+    def __init__(self, model: Model, config: RunConfig, classes: int) -> None:
         super().__init__()
         self.listener, self.limit = model.listener, model.config.listener.consensus_rooms
-        self.losses = Losses(model.config.listener, config.losses, len(SENSES))
+        self.losses = Losses(model.config.listener, config.losses, len(SENSES), classes)
+        self.hides_both = config.curriculum.branches == "both"
         self.text = model.text if model.config.text.trainable else None
 
     def forward(self, batch: Batch, negatives: float = 1.0) -> tuple[Scores, dict[str, Tensor]]:
@@ -36,11 +37,15 @@ class Learner(nn.Module):
         query = self.listener.hear(batch.words, batch.labels)
         rooms = self.listener.scene(batch.rooms, batch.labels)
         relevance = self.listener.screen(query, rooms.label.flatten(1), rooms.summary())
-        chosen = None
-        if relevance is not None and self.limit:
-            chosen = most_relevant(relevance, len(query.states), self.limit)
-        visible = visible_rooms(batch.truth.exists, batch.lots, negatives)
-        scores = self.listener(query, self.listener.agree(query, rooms, chosen, visible), rooms)
+        voting = rooms.mask
+        if self.limit:
+            rank = -batch.lots if relevance is None else relevance
+            voting = voting & most_relevant(rank, len(query.states), self.limit)[:, None]
+        taught = voting & visible_rooms(batch.truth.exists, batch.lots, negatives)[:, None]
+        voters = Voters(
+            rooms.semantic, rooms.contextual, taught if self.hides_both else voting, taught
+        )
+        scores = self.listener(query, self.listener.agree(query, voters), rooms)
         return scores, self.losses(self.listener, query, rooms, scores, relevance, batch.truth)
 
 

@@ -1,11 +1,12 @@
-"""Pretraining of the point encoder, as a classifier of the objects in generated scans."""
+"""Pretraining of the point encoder, as a classifier of the objects in labelled clouds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from tqdm import trange
 
@@ -14,6 +15,9 @@ from gnl3d_ros.data.layout import Item, furnish
 from gnl3d_ros.data.scans import scan
 from gnl3d_ros.models.object_points import ObjectPoints, object_points
 from gnl3d_ros.models.pointnet import PointEncoder
+from gnl3d_ros.models.text import plain_label
+from gnl3d_ros.models.unet import SparseUNet
+from gnl3d_ros.scene.room import Room
 
 _HELD_OUT = 0.04  # of the rooms
 _COLOURLESS = 0.4  # of the objects
@@ -35,6 +39,7 @@ class PointTraining:
     rooms: int = 4500
     steps: int = 5000
     batch: int = 96
+    """Objects. The UNet takes a whole room in each step."""
     learning_rate: float = 6e-3
 
     def __post_init__(self) -> None:
@@ -46,50 +51,61 @@ class PointTraining:
 
 
 def train_point_encoder(
-    encoder: PointEncoder,
+    encoder: PointEncoder | SparseUNet,
     classes: Sequence[str],
     settings: PointTraining,
     seed: int,
     device: torch.device | str,
+    rooms: Sequence[Room] = (),
 ) -> float:
-    """Train `encoder` from fresh weights and return its accuracy on other generated rooms.
+    """Train `encoder` from fresh weights on labelled clouds: `rooms`, or else generated ones.
 
-    It is left on `device`, in evaluation mode.
+    Returns its accuracy on the last few, which it has not seen. It is left on `device`, in
+    evaluation mode.
     """
     if len(classes) != encoder.classify.out_features:
         raise ValueError(
             f"{len(classes)} classes for an encoder of {encoder.classify.out_features}"
         )
-    rng, held_out = np.random.default_rng(seed), max(int(_HELD_OUT * settings.rooms), 1)
-    objects, labels = _examples(settings.rooms - held_out, classes, encoder.config.points, rng)
+    rng, count = np.random.default_rng(seed), len(rooms) or settings.rooms
+    if count < 2:
+        raise ValueError("the point encoder needs at least two rooms with points")
+    scans = iter(rooms) if rooms else _scans(count, rng)
+    index = {name: row for row, name in enumerate(classes)}
+    labelled = (
+        (room, torch.tensor([index.get(plain_label(own), -1) for own in room.labels]))
+        for room in scans
+    )
+    taught = islice(labelled, count - max(int(_HELD_OUT * count), 1))
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
-        encoder.load_state_dict(PointEncoder(encoder.config, len(classes)).state_dict())
-        _fit(encoder.to(device), objects, labels, settings, device)
-
-    objects, labels = _examples(held_out, classes, encoder.config.points, rng)
+        if isinstance(encoder, SparseUNet):
+            encoder.load_state_dict(SparseUNet(encoder.config, len(classes)).state_dict())
+            steps = _by_room(encoder.to(device), list(taught), rng)
+        else:
+            encoder.load_state_dict(PointEncoder(encoder.config, len(classes)).state_dict())
+            steps = _by_object(encoder.to(device), taught, settings.batch)
+        _fit(encoder, steps, settings)
     with torch.no_grad():
-        batches = torch.arange(len(labels)).split(settings.batch)
-        guesses = [encoder(objects[rows].to(device))[1].argmax(dim=1).cpu() for rows in batches]
-    return (torch.cat(guesses) == labels).float().mean().item()
+        right = [
+            (encoder.describe(room)[1].argmax(dim=1).cpu() == labels)[labels >= 0]
+            for room, labels in labelled
+        ]
+    return torch.cat(right).float().mean().item()
 
 
 def _fit(
-    encoder: PointEncoder,
-    objects: ObjectPoints,
-    labels: Tensor,
-    settings: PointTraining,
-    device: torch.device | str,
+    encoder: nn.Module, steps: Iterator[tuple[Tensor, Tensor]], settings: PointTraining
 ) -> None:
+    """Learn from `steps`, which gives logits and their classes."""
     optimizer = torch.optim.AdamW(encoder.parameters(), settings.learning_rate, weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, settings.learning_rate, total_steps=settings.steps + 1, pct_start=0.15
     )
     encoder.train()
     for _ in (bar := trange(settings.steps, desc="point encoder")):
-        rows = torch.randint(len(labels), (settings.batch,))
-        logits = encoder(_varied(objects[rows]).to(device))[1]
-        loss = cross_entropy(logits, labels[rows].to(device), label_smoothing=0.05)
+        logits, labels = next(steps)
+        loss = cross_entropy(logits, labels.to(logits.device), label_smoothing=0.05)
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
@@ -98,21 +114,35 @@ def _fit(
     encoder.eval()
 
 
-def _examples(
-    rooms: int, classes: Sequence[str], points: int, rng: np.random.Generator
-) -> tuple[ObjectPoints, Tensor]:
-    """The objects of `classes` in new scanned rooms, and the index of each one's class."""
-    index = {name: row for row, name in enumerate(classes)}
-    groups, names = [], list[str]()
-    for _ in trange(rooms, desc="scans"):
+def _by_object(
+    encoder: PointEncoder, rooms: Iterable[tuple[Room, Tensor]], batch: int
+) -> Iterator[tuple[Tensor, Tensor]]:
+    known = [
+        (object_points(room, encoder.config.points)[labels >= 0], labels[labels >= 0])
+        for room, labels in rooms
+    ]
+    objects, labels = ObjectPoints.cat([o for o, _ in known]), torch.cat([c for _, c in known])
+    if not len(labels):
+        raise ValueError("the rooms hold none of the classes")
+    while True:
+        rows = torch.randint(len(labels), (batch,))
+        yield encoder(_varied(objects[rows]).to(encoder.classify.weight.device))[1], labels[rows]
+
+
+def _by_room(
+    encoder: SparseUNet, rooms: Sequence[tuple[Room, Tensor]], rng: np.random.Generator
+) -> Iterator[tuple[Tensor, Tensor]]:
+    if not (known := [(room, labels) for room, labels in rooms if (labels >= 0).any()]):
+        raise ValueError("the rooms hold none of the classes")
+    while True:
+        room, labels = known[rng.integers(len(known))]
+        yield encoder.describe(room, rng)[1][labels >= 0], labels[labels >= 0]
+
+
+def _scans(count: int, rng: np.random.Generator) -> Iterator[Room]:
+    for _ in trange(count, desc="scans"):
         items = [_loosened(item, rng) for item in furnish(rng)]
-        room = scan("generated", items, rng, wear=rng.uniform(0.3, 1.4))
-        groups.append(object_points(room, points))
-        names += room.labels
-    labels = torch.tensor([index.get(name, -1) for name in names])
-    if not (known := labels >= 0).any():
-        raise ValueError("the generated rooms hold none of the classes")
-    return ObjectPoints.cat(groups)[known], labels[known]
+        yield scan("generated", items, rng, wear=rng.uniform(0.3, 1.4))
 
 
 def _loosened(item: Item, rng: np.random.Generator) -> Item:

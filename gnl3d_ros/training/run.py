@@ -1,4 +1,4 @@
-"""`gnl3d train`: the point encoder first, then the listener, on generated rooms."""
+"""`gnl3d train`: the point encoder first, then the listener."""
 
 import json
 from collections import defaultdict
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -14,11 +13,12 @@ from safetensors.torch import load_file, save_file
 from tqdm import trange
 
 from gnl3d_ros.data.catalog import kinds
-from gnl3d_ros.data.own import OwnData
+from gnl3d_ros.data.own import OwnData, own_data
 from gnl3d_ros.models.folder import WEIGHTS, Model, load_model, save_model
-from gnl3d_ros.models.text import TextEncoder
-from gnl3d_ros.training.batches import Corpus, Draft
-from gnl3d_ros.training.config import RunConfig, read_config
+from gnl3d_ros.models.text import TextEncoder, plain_label
+from gnl3d_ros.training.batches import batch_of
+from gnl3d_ros.training.config import AugmentConfig, RunConfig, read_config
+from gnl3d_ros.training.corpus import Corpus, Draft
 from gnl3d_ros.training.curriculum import negative_share
 from gnl3d_ros.training.learner import (
     Learner,
@@ -30,6 +30,7 @@ from gnl3d_ros.training.learner import (
 )
 from gnl3d_ros.training.metrics import validate
 from gnl3d_ros.training.points import train_point_encoder
+from gnl3d_ros.training.prepared import prepared_rooms
 from gnl3d_ros.viz.curves import draw_curves
 
 CHECKPOINT, POINT_ENCODER, LOG, CURVES = (
@@ -42,17 +43,29 @@ _GRADIENT_NORM = 2.0
 
 
 def train(
-    config: str, out: Path, own_map: Path | None = None, sentences: Path | None = None
+    config: str, out: Path, own_map: Path | None = None, sentences: Sequence[Path] = ()
 ) -> None:
     """Train by a built-in recipe or a YAML file into the model folder `out`, or resume there."""
     recipe = read_config(config)
-    given: dict[str, Any] = {
-        name: str(path) for name, path in (("map", own_map), ("sentences", sentences)) if path
-    }
-    if sentences and not (own_map or recipe.data.map):
+    own = replace(
+        recipe.own,
+        map=str(own_map) if own_map else recipe.own.map,
+        sentences=tuple(map(str, sentences)) or recipe.own.sentences,
+    )
+    Run(replace(recipe, own=own), out).advance(recipe.steps)
+
+
+def _real_data(config: RunConfig) -> tuple[OwnData | None, OwnData | None]:
+    """The real rooms to train on, and those to validate on."""
+    own, data = config.own, config.data
+    if not own.map and own.sentences:
         raise ValueError("--sentences needs --map, the map that they are about")
-    run = Run(replace(recipe, data=replace(recipe.data, **given)), out)
-    run.advance(run.config.steps)
+    if not own.map and not data.rooms:
+        raise ValueError("this recipe generates no rooms, so it needs --map")
+    trained, held = own_data(prepared_rooms(own.map, own.cache), own) if own.map else (None, None)
+    if held is None and not data.validation_rooms:
+        raise ValueError("no room is left for validation: raise own.held_out or validation_rooms")
+    return trained, held
 
 
 class Run:
@@ -63,7 +76,7 @@ class Run:
         self.step = checkpoint_step(out / CHECKPOINT, config)
         if not self.step and (out / WEIGHTS).exists():
             raise ValueError(f"{out} holds a model but no checkpoint; choose a new folder")
-        self.own = OwnData(config.data.map, config.data.sentences) if config.data.map else None
+        self.own, self.held_out = _real_data(config)
         self.accelerator = accelerator = Accelerator(
             cpu=not torch.cuda.is_available(), mixed_precision=config.mixed_precision
         )
@@ -72,7 +85,8 @@ class Run:
         out.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(config.seed)
         self.model = self._first_model().to(accelerator.device).eval()
-        self.learner = Learner(self.model, config).to(accelerator.device)
+        classes = len(self.own.lexicon.kinds if self.own else kinds()) + 1
+        self.learner = Learner(self.model, config, classes).to(accelerator.device)
         self.optimizers = build_optimizers(self.learner, config.optimizer)
         if self.step:
             load_checkpoint(out / CHECKPOINT, self.learner, self.optimizers)
@@ -83,11 +97,11 @@ class Run:
         config, quiet = self.config, not self.accelerator.is_main_process
         if self.step >= until:
             return save_model(self.model, self.out) if not quiet else None
-        corpus = Corpus(
-            self.model, config.data, config.data.rooms, (config.seed, 0), quiet, self.own
-        )
+        data = config.data
+        corpus = Corpus(self.model, data, data.rooms, (config.seed, 0), quiet, self.own)
+        plain = replace(data, augment=AugmentConfig())
         held_out = Corpus(
-            self.model, config.data, config.data.validation_rooms, (config.seed, 1), quiet
+            self.model, plain, data.validation_rooms, (config.seed, 1), quiet, self.held_out
         )
         drafts = [held_out.draft(step, 0) for step in range(config.data.validation_batches)]
         history: dict[str, list[float]] = defaultdict(list)
@@ -117,22 +131,25 @@ class Run:
         config, stored = self.config, self.out / POINT_ENCODER
         if config.start_from is not None:
             return load_model(None if config.start_from == "default" else config.start_from)
-        model = Model(replace(config.model, classes=tuple(kinds())), TextEncoder(config.model.text))
+        # Without generated rooms, the point encoder learns the map's classes from its clouds.
+        scenes = self.own.scenes[: self.own.plain] if self.own and not config.data.rooms else []
+        rooms = [scene.room for scene in scenes if scene.room.cloud]
+        classes = sorted({plain_label(own) for room in rooms for own in room.labels} - {""})
+        model = Model(
+            replace(config.model, classes=tuple(classes or kinds())), TextEncoder(config.model.text)
+        )
+        if config.points is None:
+            return model
         with self.accelerator.main_process_first():
             if not stored.exists():
-                encoder = model.points.requires_grad_(True)
+                encoder, device = model.points.requires_grad_(True), self.accelerator.device
                 accuracy = train_point_encoder(
-                    encoder,
-                    model.config.classes,
-                    config.points,
-                    config.seed,
-                    self.accelerator.device,
+                    encoder, model.config.classes, config.points, config.seed, device, rooms
                 )
                 self.accelerator.print(f"point encoder: {accuracy:.1%} right on held-out scans")
-                save_file(
-                    encoder.requires_grad_(False).state_dict(), stored.with_suffix(".partial")
-                )
-                stored.with_suffix(".partial").replace(stored)
+                partial = stored.with_suffix(".partial")
+                save_file(encoder.requires_grad_(False).state_dict(), partial)
+                partial.replace(stored)
             model.points.load_state_dict(load_file(stored))
         return model
 
@@ -142,11 +159,13 @@ class Run:
         lanes = range(
             accelerator.process_index, config.data.batches_per_step, accelerator.num_processes
         )
-        negatives = negative_share(config.curriculum, self.step / config.steps)
+        progress, own = self.step / config.steps, config.own
+        negatives = negative_share(config.curriculum, progress)
+        other_share = own.other_share * (progress / own.fade if progress < own.fade else 1)
         for lane in lanes:
             with nullcontext() if lane == lanes[-1] else accelerator.no_sync(self.prepared):
                 with accelerator.autocast():
-                    batch = corpus.batch(corpus.draft(self.step, lane))
+                    batch = batch_of(corpus, corpus.draft(self.step, lane), other_share)
                 losses = self.prepared(batch, negatives)[1]
                 accelerator.backward(sum(losses.values()) / len(lanes))
         torch.nn.utils.clip_grad_norm_(
@@ -162,10 +181,9 @@ class Run:
 
     def _record(self, losses: dict[str, float], held_out: Corpus, drafts: Sequence[Draft]) -> None:
         """Validate, log, and save the checkpoint and the model."""
+        batches = (batch_of(held_out, draft, self.config.own.other_share) for draft in drafts)
         with self.accelerator.autocast():
-            metrics = validate(
-                self.learner, map(held_out.batch, drafts), self.model.config.thresholds
-            )
+            metrics = validate(self.learner, batches, self.model.config.thresholds)
         with (self.out / LOG).open("a", encoding="utf-8") as log:
             log.write(
                 json.dumps({"step": self.step, "losses": losses, "validation": metrics}) + "\n"

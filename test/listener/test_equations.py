@@ -1,21 +1,22 @@
 """The papers' equations, each against a small computation of its own."""
 
 import math
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 import torch
 
 from gnl3d_ros.models import losses
-from gnl3d_ros.models.config import ListenerConfig, Thresholds
-from gnl3d_ros.models.consensus import ConsensusAggregation, DynamicWeights
+from gnl3d_ros.models.config import GNL3DConfig, Thresholds
+from gnl3d_ros.models.consensus import ConsensusAggregation, DynamicWeights, GlobalAttention
 from gnl3d_ros.models.decoding import decode
-from gnl3d_ros.models.gnl3d import Scores
 from gnl3d_ros.models.layers import CrossAttention, Pairs, SpatialAttention, key_bias
+from gnl3d_ros.models.listener import Scores, Voters
 from gnl3d_ros.training.config import CurriculumConfig
 from gnl3d_ros.training.curriculum import most_relevant, negative_share, visible_rooms
 
-SMALL = ListenerConfig(width=16, heads=2, feedforward=8, reduction=4)
+SMALL = GNL3DConfig(width=16, heads=2, feedforward=8, reduction=4)
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +43,9 @@ def test_the_curriculum_hides_rooms_from_the_contextual_branch_alone():
     other[0] = objects[0]
 
     def consensus(semantic, contextual, visible):
-        masks = torch.ones(1, 3, dtype=torch.bool), torch.ones(2, 4, dtype=torch.bool)
-        return module(words, masks[0], semantic, contextual, masks[1], torch.tensor(visible))
+        taught = torch.tensor(visible)[:, None].expand(2, 4)
+        voters = Voters(semantic, contextual, torch.ones_like(taught), taught).by_group(1)
+        return module(words, torch.ones(1, 3, dtype=torch.bool), voters)
 
     hidden = consensus(objects, objects, [True, False])
     torch.testing.assert_close(consensus(objects, other, [True, False]), hidden)
@@ -59,6 +61,17 @@ def test_low_rank_dynamic_weights_are_equation_4():
         torch.testing.assert_close(module(x, consensus)[room], x[room] @ full)
 
 
+def test_global_attention_in_two_steps_is_self_attention_over_the_group():
+    module = GlobalAttention(replace(SMALL, consensus_layers=2))
+    objects, mask = torch.randn(2, 3, 16), torch.ones(2, 3, dtype=torch.bool)
+    x = objects.view(1, 6, 16)
+    for norm, read, feed in zip(module.norms, module.reads, module.mlps, strict=True):
+        x = x + read(norm(x), norm(x), torch.zeros(1))
+        x = x + feed(x)
+    group = module.gather(Voters(objects, objects, mask, mask).by_group(1))
+    torch.testing.assert_close(module(objects[1:], group), x[:, 3:])
+
+
 def test_spatial_attention_is_the_log_sigmoid_of_weighed_pair_features():
     module, objects, pairs = SpatialAttention(SMALL), torch.randn(1, 3, 16), torch.randn(1, 3, 3, 6)
     bias, *weights = module.weights(objects[0, 2]).view(2, 7)[1]
@@ -69,13 +82,14 @@ def test_spatial_attention_is_the_log_sigmoid_of_weighed_pair_features():
 def test_pacing_runs_from_no_negative_rooms_to_all():
     def shares(pacing):
         return [
-            negative_share(CurriculumConfig(pacing, 8, 1.0), step / 9 + 0.01) for step in range(9)
+            negative_share(CurriculumConfig(pacing, share=1.0), step / 9 + 0.01)
+            for step in range(9)
         ]
 
     assert shares("linear") == [stage / 8 for stage in range(9)]
     assert shares("exponential")[4] < 0.5 < shares("logarithmic")[4]
     assert shares("none") == [1] * 9
-    assert negative_share(CurriculumConfig("exponential", 8, 0.5), 0.5) == 1
+    assert negative_share(CurriculumConfig("exponential", share=0.5), 0.5) == 1
     visible = visible_rooms(torch.tensor([True, False, False]), torch.tensor([0.9, 0.2, 0.6]), 0.5)
     assert visible.tolist() == [True, True, False]
 

@@ -8,8 +8,15 @@ from sample_rooms import found, moved, named, office, renumbered
 from gnl3d_ros import Grounder, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.models.cache import RoomIndex, encode_room
+from gnl3d_ros.models.listener import Voters
 
-TEXTS = ["the chair closest to the door", "the leftmost picture", "a box", "the lamp on a table"]
+TEXTS = [
+    "the chair closest to the door",
+    "the leftmost picture",
+    "a box",
+    "the lamp on a table",
+    "a box between the desk and a wall",
+]
 
 
 def answer(model, rooms, text, **options):
@@ -32,10 +39,9 @@ def test_padding_changes_no_score(shipped_model, scenes):
     )
     listener, small = shipped_model.listener, index.names.index(rooms[0].name)
     query = listener.hear(shipped_model.text([TEXTS[0]]), index.labels)
-    consensus = listener.aggregation(query.states, query.mask, *index.joined([0, 1]))
-    torch.testing.assert_close(
-        listener.agree(query, index.stack([0, 1])), consensus, atol=1e-4, rtol=0
-    )
+    consensus, both = listener.agree(query, index.voters([0, 1])), index.stack([0, 1])
+    voters = Voters(both.semantic, both.contextual, both.mask, both.mask)
+    torch.testing.assert_close(listener.agree(query, voters), consensus, atol=1e-4, rtol=0)
 
     alone, padded = (
         listener(query, consensus, index.stack(rows)) for rows in ([small], [small, 1 - small])

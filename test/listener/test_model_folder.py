@@ -35,7 +35,7 @@ def stored_answers(model):
     grounder.set_room(Room.from_points("scan", xyz, rows, boxes.colors[rows]))
     return {
         f"{t.room} {t.instance_id}": t.score
-        for t in grounder.ground("the red chair by the desk").targets
+        for t in grounder.ground("the red chair between the desk and the door").targets
     }
 
 

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import socket
 import subprocess
@@ -9,14 +10,14 @@ import pytest
 import torch
 import yaml
 from safetensors.torch import load_file
-from sample_rooms import office
+from sample_rooms import OFFICE, office
 from transformers import BertConfig, BertModel
 
 from gnl3d_ros import Grounder
 from gnl3d_ros.data.furniture import FOLDER
 from gnl3d_ros.io.saved import save_map
 from gnl3d_ros.training.config import RECIPES, read_config
-from gnl3d_ros.training.evaluate import evaluate
+from gnl3d_ros.training.evaluate import evaluate, references_in
 from gnl3d_ros.training.points import PointTraining
 from gnl3d_ros.training.run import Run, train
 
@@ -125,7 +126,7 @@ def test_fine_tuning_learns_a_users_own_words(grounder, tmp_path):
     recipe |= {"steps": 24, "mixed_precision": "no", "data": TINY["data"] | small}
     recipe["optimizer"]["warmup"] = 0
     (tmp_path / "short.yaml").write_text(yaml.safe_dump(recipe))
-    train(str(tmp_path / "short.yaml"), tmp_path / "out", tmp_path / "map", tmp_path / "said.csv")
+    train(str(tmp_path / "short.yaml"), tmp_path / "out", tmp_path / "map", [tmp_path / "said.csv"])
 
     tuned = Grounder(tmp_path / "out")
     for each in (grounder, tuned):
@@ -147,7 +148,7 @@ def test_own_sentences_that_do_not_fit_the_map_are_named(tmp_path, row, cause):
     save_map([office()], tmp_path / "map")
     (tmp_path / "said.csv").write_text(f"scan_id,target_id,utterance\n{row}\n")
     with pytest.raises(ValueError, match=cause):
-        train("finetune", tmp_path / "out", tmp_path / "map", tmp_path / "said.csv")
+        train("finetune", tmp_path / "out", tmp_path / "map", [tmp_path / "said.csv"])
     assert not (tmp_path / "out").exists()
 
 
@@ -199,6 +200,8 @@ def test_the_paper_config_takes_a_training_step(shipped_model, tmp_path):
         ("a: [", "not valid YAML"),
         ("steps: 1\nsteps: 2", "more than once"),
         ("points: {stepz: 1}", "points.stepz"),
+        ("extends: mine", "mine is not one of the recipes"),
+        ("model: {listener: {name: other}}", "model.listener: .* gnl3d or asphaltnet"),
         (None, "default, finetune, paper"),
     ],
 )
@@ -217,8 +220,12 @@ def test_evaluation_counts_the_best_candidate_by_subset(grounder, tmp_path):
         'office,11,office-chair-3-11-12-13,"please, the chair in front of the desk"\n'
         "attic,1,attic-box-2-1-2,the box\n"
     )
-    report = evaluate(grounder, [office()], tmp_path / "sentences.csv")
-    assert (report["count"], report["skipped"], report["accuracy"]) == (3, 1, pytest.approx(2 / 3))
+    references, skipped = references_in(tmp_path / "sentences.csv", ["office"])
+    report = evaluate(grounder, [office()], references)
+    assert (report["count"], skipped, report["accuracy"]) == (3, 1, pytest.approx(2 / 3))
+    apart = math.dist(OFFICE[8][1], OFFICE[10][1])
+    assert report["distance"] == pytest.approx({"overall": apart / 3, "failures": apart})
+    assert report["subsets"]["words/01-05"] == report["subsets"]["distractors/1"]
     assert report["subsets"]["easy"] == {"count": 2, "accuracy": 0.5}
     assert (
         report["subsets"]["view_dependent"]

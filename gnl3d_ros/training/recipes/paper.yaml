@@ -26,8 +26,10 @@ model:
     word_layers: 0
     label_matching: false
     trait_matching: false
+    between: false
     object_evidence: false
     relative_geometry: false
+    screen: false
     consensus_rooms: null
   thresholds: {room: 0.2, object: 0.1}
 data:
@@ -37,6 +39,7 @@ data:
   batches_per_step: 1
   group_sizes: {1: 1, 2: 1, 4: 1, 8: 1, 16: 1}
   room_sizes: {80: 1}
+  augment: {rotations: 4}
 points: {rooms: 5000, steps: 30000, learning_rate: 0.001}
 optimizer: {name: adamw, learning_rate: 0.0001, weight_decay: 0.01, warmup: 5000, decay: cosine}
 curriculum: {pacing: linear, stages: 8, share: 1.0}
