@@ -14,6 +14,7 @@ from gnl3d_ros.errors import MAX_ROOMS, ModelError, NoMapError, QueryError, Room
 from gnl3d_ros.models.cache import CachedRoom, RoomIndex, encode_room
 from gnl3d_ros.models.config import Thresholds
 from gnl3d_ros.models.folder import Model, load_model
+from gnl3d_ros.models.linear import quicken
 from gnl3d_ros.models.search import Findings, search
 from gnl3d_ros.scene.places import Places
 from gnl3d_ros.scene.result import Result, Target
@@ -64,6 +65,8 @@ class Grounder:
         self.device, self.exact = _usable_device(device), exact
         loaded = model if isinstance(model, Model) else load_model(model)
         self.model = loaded.to(self.device).eval()
+        if self.device == "cpu" and not exact:
+            quicken(self.model)
         self.room_threshold = self.model.config.thresholds.room
         self.object_threshold = self.model.config.thresholds.object
         self._map, self._lock = _Map(self.model, {}), threading.Lock()

@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from gnl3d_ros.data.decoys import as_label, decoys
 from gnl3d_ros.data.meaning import Mention, as_mask, closest_fit, read
 from gnl3d_ros.data.nouns import Fit, is_vague, novel_noun
 from gnl3d_ros.data.phrasebook import Sentence
@@ -16,10 +17,11 @@ from gnl3d_ros.data.speaker import Speaker
 from gnl3d_ros.data.wording import word
 from gnl3d_ros.scene.geometry import Ints
 
-_BARE = 0.08  # share of sentences that are only a noun
+_BARE = 0.11  # share of sentences that are only a noun
 _PATIENCE = 1000  # relations to try
 _CHATTY = 0.14
-_RENAMED = 0.12  # share of nouns swapped for one outside the catalogue
+_RENAMED, _RENAMED_BARE = 0.12, 0.4  # share of nouns swapped for one outside the catalogue
+_DECOYS = 8
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Group:
     meaning: Mention
     sentence: Sentence
     answers: tuple[Answer, ...]
+    decoys: tuple[str, ...] = ()
+    """Labels for objects that the sentence is not about."""
     parsed: bool = True
     """Whether `meaning` is all that the sentence says, or only the target's class."""
 
@@ -67,7 +71,8 @@ class GroupSampler:
         chatty = random.random() < _CHATTY
         home, mention = self._describe(random, chatty)
         # Without groups that lack their source, the listener would learn that one room must match.
-        chosen = [home] if random.random() < (0.62 if rooms == 1 else 0.85) else []
+        at_home = (0.62 if rooms == 1 else 0.85) if mention.clauses else 0.35
+        chosen = [home] if random.random() < at_home else []
         if len(chosen) < rooms:
             chosen += self._others(random, mention, rooms - len(chosen))
         random.shuffle(chosen)
@@ -75,17 +80,18 @@ class GroupSampler:
         nouns = {
             other.noun: novel_noun(random.random)
             for other in mention.walk()
-            if random.random() < _RENAMED
+            if random.random() < (_RENAMED if mention.clauses else _RENAMED_BARE)
             and all(self._plain(index, other.noun) for index in chosen)
         }
         sentence = word(mention, random, chatty, nouns)
         # People slip, and maps lack things: one false clause of many is no reason to refuse.
         slack = int(len(mention.clauses) + chatty >= 3)
-        return Group(
-            mention,
-            sentence,
-            tuple(self._answer(i, mention, slack, sentence, nouns) for i in chosen),
-        )
+        labels = {old: as_label(new, random) for old, new in nouns.items()}
+        answers = tuple(self._answer(i, mention, slack, sentence, labels) for i in chosen)
+        said = [nouns.get(other.noun, other.noun) for other in mention.walk()]
+        misleads = nouns or not mention.clauses or random.random() < 0.3
+        others = decoys(said, _DECOYS, self.lexicon, random) if misleads else ()
+        return Group(mention, sentence, answers, others)
 
     def _describe(self, random: Random, chatty: bool) -> tuple[int, Mention]:
         speaker = Speaker(random)
@@ -117,9 +123,10 @@ class GroupSampler:
             anchored & (target == 0) & confusing,
             target >= 0,
         ]
+        weights = [55, 7, 10, 8, 11, 9] if mention.clauses else [25, 0, 0, 35, 35, 5]
         rows: dict[int, Ints] = {}
         chosen = []
-        for pool in random.choices(range(len(pools)), [55, 7, 10, 8, 11, 9], k=count):
+        for pool in random.choices(range(len(pools)), weights, k=count):
             if pool not in rows:
                 rows[pool] = np.flatnonzero(pools[pool])
             found = rows[pool] if len(rows[pool]) else np.arange(len(self.scenes))

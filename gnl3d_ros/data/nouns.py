@@ -91,15 +91,18 @@ def plural(noun: str) -> str:
 
 
 @cache
-def _spare_nouns() -> list[str]:
+def spare_nouns() -> list[str]:
+    """Things that the catalogue lacks."""
     return read_yaml("phrases.yaml")["spare nouns"].split()
 
 
 def novel_noun(draw: Callable[[], float]) -> str:
     """A name outside the catalogue, so that the listener must match words and not recall them."""
-    nouns = _spare_nouns()
+    nouns = spare_nouns()
     first, second = (nouns[int(draw() * len(nouns))] for _ in range(2))
     form = draw()
     if form < 0.55:
         return first
-    return f"{first} {second}" if form < 0.85 else first[:4] + second[-4:]
+    if form < 0.85:
+        return f"{first} {second}"
+    return first + second if form < 0.93 else first[:4] + second[-4:]

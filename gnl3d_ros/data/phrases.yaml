@@ -76,22 +76,56 @@ paints:
 
 # Names for classes outside the catalogue.
 spare nouns: >
-  abacus accordion aerial altar amplifier anchor anvil apron aquarium awning axe badge bagel balloon banjo banner
-  barbell barrel barrier bassinet bat battery beacon beaker bell belt bib billboard birdcage biscuit blade blazer
-  bobbin boiler bollard bonsai bookend bracket briefcase brick brochure buoy burner cable cactus cage cake
-  calculator camera canister cannon canoe canopy canvas capsule carafe cask casserole cat cauldron cello
-  centrifuge chain charger chessboard chimney chisel clamp clarinet clipboard coaster colander comb compass
-  compressor cone console controller conveyor cooler cord corkscrew costume cradle crane crayon crutch cube
-  cylinder dartboard decanter defibrillator diary diploma disc dog doll dolly dome dress drill drone drum dummy
-  dustpan easel engine envelope eraser fence flag flashlight flask flute forklift fork fountain freezer fryer funnel
-  furnace gate gauge generator glove goblet goggles gong grater grill grinder gurney hammer hammock hanger harp
-  hatch helmet hoist hook hose humidifier incubator inverter iron jack jersey joystick juicer kayak keg kennel
-  kiln kiosk kite knife ladle lantern lathe lemon lever lighter loom lunchbox magnet mallet mannequin mask
-  medal megaphone meter microphone microscope mixer mobile model motor napkin net nozzle oar organ oscilloscope
-  paddle padlock palette parcel pedal pedestal pendant pizza plank planter platform pliers plotter plug pouch press
-  pulley pump pumpkin puppet purifier puzzle racket rake ramp razor reel register ribbon robe rocket rope ruler
-  sack saddle sandwich saw saxophone scanner scarf scissors scooter screwdriver sensor server shirt shovel sieve
-  skateboard ski sled slide snowboard sock spatula sponge spool spoon sprinkler stretcher stroller surfboard
-  sweater swing sword syringe tank tape tarp telescope tent terminal thermos tire tongs torch totem tractor
-  trampoline transformer tripod trombone trophy trough trumpet turbine turnstile turntable typewriter ukulele
-  urn valve vest violin wagon walker wallet watch webcam wheel wheelbarrow whisk wig winch wok wreath wrench
+  abacus abutment accordion adapter aerial aerosol airbed album alcove altar ammeter amplifier ampoule amulet anchor
+  anemometer anorak antenna antler anvil applicator apron aquarium arbor armband armor arrow ashtray atlas auger
+  autoclave avocado awl awning axe badge bagel baguette bait balcony bale ballast balloon bamboo bandage bandana
+  bangle banister banjo banner barbell barometer barrel barricade barrier baseboard bassinet baster bat baton
+  battery bayonet beacon bead beaker beam bean beanie bearing bell bellows belt beret bib bikini billboard
+  binoculars bird birdcage birdhouse biscuit blade blazer blimp blouse blower blueprint boat bobbin bobsled boiler
+  bollard bolster bolt bone bongo bonnet bonsai bookend boomerang booth boulder bow bracelet bracket brazier breaker
+  brick bridle briefcase brochure broiler brooch buckle buffer bugle bulb bumper bundle bunting buoy burner bust
+  butter button buzzer cabbage cable cactus caddy cage cake calculator caliper camcorder camera candy cane canister
+  cannon canoe canopy canteen canvas cape capsule car carafe caravan carburetor card carousel carriage carrot
+  cartridge cask casserole cassette caster cat catapult catheter cauldron celery cello centrifuge cereal chain
+  chalice chalk chandler charger chariot chassis cheese cherry chessboard chime chimney chip chisel chocolate
+  chopstick chute cigar circuit clamp clarinet clasp cleaver clip clipboard cloak clog club coal coaster cobweb
+  cockpit coconut coffin cog coil coin colander collar comb compass compressor condenser conduit cone console
+  controller conveyor cookie cooler cord cork corkscrew corn corset costume cotton coupon cradle crane crank crayon
+  crowbar crown crucible crutch crystal cube cucumber cue cuff cupcake curler cutlery cylinder cymbal dagger dart
+  dartboard decanter deck decoy defibrillator dial diaper diary dice diffuser dinghy dinosaur diorama diploma dipper
+  disc disk dog doll dolly dolphin dome domino donut doorbell dowel dragon drain dress drill drone drum dryad duck
+  duct dummy dustpan dynamo eagle earring easel egg elephant emblem encoder engine envelope eraser evaporator
+  excavator extruder faucet feather feeder fence fender fern ferry fiddle filter firewood fish flag flashlight flask
+  flipper float flour flute foam foil forceps forge fork forklift fossil fountain freezer freight frisbee fryer
+  funnel furnace fuse gadget gallows garland garlic gasket gate gauge gavel gazebo gear gem generator giraffe girder
+  glider glove glue goblet goggles gong gown granite grape grate grater griddle grill grinder gripper grommet gurney
+  gutter gyroscope hacksaw halter hammer hammock hamster handcuff hanger hardhat harmonica harness harp harpoon
+  hatch hatchet hay hedge helmet hinge hive hoe hoist holster honey hook hoop hopper horn horse horseshoe hose
+  hourglass hub humidifier hurdle hydrant igloo incubator ingot inhaler ink insulator inverter iron ivy jack jam
+  javelin jersey jewel jigsaw joist joystick juicer jukebox kayak kazoo kebab keg kennel kerchief keychain kiln kilt
+  kimono kiosk kite knife knob lace ladle lance lantern lanyard laser lasso latch lathe lattice leaf leash ledger
+  lemon lens lettuce lever lifebuoy lighter lion lipstick lizard lock locket log loom lotion lumber lunchbox lute
+  lyre machete magnet mallet mandolin mango manhole manifold mannequin maraca marble mascot mask mast match medal
+  megaphone melon meter metronome microphone microscope milk mill mitten mixer moat mobile model mold monkey moped
+  mortar moss motor mower muffin muffler multimeter mushroom muzzle nail napkin necklace needle nest net noodle
+  nozzle nut oar obelisk oboe ointment onion ore organ oscilloscope owl oyster pacifier paddle padlock pagoda
+  paintbrush palette pamphlet pancake parachute parasol parcel parrot passport pasta peach peanut pear pebble pedal
+  pedestal peg pellet pendant pendulum penguin pennant pepper perfume periscope pestle pickaxe pickle pie pigeon
+  pill pin pineapple pipette piston pitchfork pizza plank planter plaque plaster platform pliers plotter plough plug
+  plum plywood pod pole poncho pony popcorn postcard potato pouch pram press pretzel prism probe propeller
+  protractor puck pulley pump pumpkin puppet purifier puzzle pylon pyramid quill quiver rabbit racket radar radish
+  raft rafter rake ramp ratchet razor reactor receipt reel register regulator relay resistor ribbon rice rifle ring
+  rivet robe rock rocket roller rope rotor rudder ruler sack saddle sail salad salt sandbag sander sandwich sash
+  satellite sausage saw saxophone scaffold scalpel scanner scarecrow scarf scissors scoop scooter scraper screw
+  screwdriver scroll scythe seesaw sensor server sextant shackle shaker shark shawl shears sheep shell shield
+  shingle ship shirt shorts shovel shuttle sickle sieve siren skate skateboard skeleton skewer ski skillet skirt
+  skull slab sled sleeve slide sling snake snorkel snowboard sock solder spade spanner spatula spear sphere spice
+  spider spindle sponge spool spoon spring sprinkler sprocket squeegee stamp stencil stethoscope stick stilt stirrup
+  stocking stone stopwatch strainer strap straw stretcher stroller stump stylus submarine sugar sundial surfboard
+  swab sweater swing sword syringe syrup tambourine tandem tank tape tapestry tarp tassel telescope tent terminal
+  terrarium thermometer thermos thimble thread throne ticket tiger tile timer tire toffee token tomato tongs torch
+  torpedo totem tractor trailer trampoline transformer trap trellis tricycle tripod trombone trophy trough trowel
+  truck trumpet tuba tulip tunic turbine turnstile turntable turtle tweezers twine typewriter ukulele unicycle
+  uniform urn valve vane vat veil vest vial vine vinegar viola violin vise visor waffle wagon walker wallet wand
+  wasp watch watermelon webcam wedge welder whale wheel wheelbarrow whip whisk whistle wig winch windmill wing wire
+  wok wreath wrench xylophone yacht yarn yogurt yoke zebra zipper zither

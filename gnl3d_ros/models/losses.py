@@ -35,7 +35,7 @@ class LossWeights:
     """Which relations each noun is the subject or the anchor of."""
     hues: NonNegativeFloat = 0.3
     """Which colour each object has, and each noun is said to have."""
-    relevance: NonNegativeFloat = 0.2
+    relevance: NonNegativeFloat = 0.4
 
 
 @dataclass(frozen=True, eq=False)

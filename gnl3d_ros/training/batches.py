@@ -18,6 +18,7 @@ from gnl3d_ros.scene.geometry import Ints, turn
 from gnl3d_ros.scene.survey import right_of
 from gnl3d_ros.training.corpus import Corpus, Draft
 
+_MISLABELLED = 5  # objects of a room, at most
 _FITS = np.array([Fit.LOOSE, Fit.BROAD, Fit.EXACT])
 
 
@@ -43,7 +44,7 @@ def batch_of(corpus: Corpus, draft: Draft, other_share: float = 0.0) -> Batch:
     rooms, label, facts = [], [], []
     for group, table, mention in zip(groups, tables, mentions, strict=True):
         for answer in group.answers:
-            room, own = _room(corpus, answer, mention, draft.room_size, other_share, rng)
+            room, own = _room(corpus, group, answer, mention, draft.room_size, other_share, rng)
             rooms.append(room)
             label.append(label_rows(room.labels, table))
             facts.append(own)
@@ -71,6 +72,7 @@ def batch_of(corpus: Corpus, draft: Draft, other_share: float = 0.0) -> Batch:
 
 def _room(
     corpus: Corpus,
+    group: Group,
     answer: Answer,
     mention: Ints,
     size: int,
@@ -84,6 +86,12 @@ def _room(
     room = (others[0] if others and rng.random() < other_share else true).rows(kept)
     for at, row in enumerate(kept.tolist() if answer.renamed else ()):
         room.labels[at, 0] = answer.renamed.get(row, room.labels[at, 0])
+    idle = ~(answer.fit.any(axis=0) | scene.structure)[kept] & (room.trust[:, 0] == 1)
+    # The kept rows come in random order, so these are any.
+    for at, decoy in zip(
+        np.flatnonzero(idle)[:_MISLABELLED], rng.permutation(group.decoys), strict=False
+    ):
+        room.labels[at, 0] = str(decoy)
     offsets = scene.survey.centers[answer.best.argmax()] - scene.survey.centers[kept]
     if corpus.model.config.listener.relative_geometry:  # then only an object's own frame is known
         front = scene.survey.front[kept]

@@ -46,7 +46,7 @@ class DataConfig:
     """The generated rooms, and how they are put into batches."""
 
     rooms: NonNegativeInt = 16_000
-    scanned: Share = 0.2
+    scanned: Share = 0.25
     """The share of rooms that come as simulated scans. The others come as boxes."""
     validation_rooms: NonNegativeInt = 600
     validation_batches: PositiveInt = 12
@@ -101,7 +101,7 @@ class RunConfig:
     """What a YAML file given to `gnl3d train` holds."""
 
     seed: NonNegativeInt = 0
-    steps: PositiveInt = 8400
+    steps: PositiveInt = 6400
     checkpoint_steps: PositiveInt = 400
     """Validate and save this often."""
     mixed_precision: Literal["no", "bf16"] = "bf16"

@@ -115,7 +115,7 @@ class Run:
             smoothing=0.02,
         )
         for _ in bar:
-            for name, loss in self._learn(corpus).items():
+            for name, loss in self.learn(corpus).items():
                 history[name].append(loss)
             bar.set_postfix(
                 loss=f"{sum(values[-1] for values in history.values()):.2f}", refresh=False
@@ -153,7 +153,7 @@ class Run:
             model.points.load_state_dict(load_file(stored))
         return model
 
-    def _learn(self, corpus: Corpus) -> dict[str, float]:
+    def learn(self, corpus: Corpus) -> dict[str, float]:
         """One step of the optimisers, on this process's share of the step's batches."""
         config, accelerator = self.config, self.accelerator
         lanes = range(
