@@ -8,7 +8,6 @@ SCANNET holds objects.csv, splits.csv and scans/; REFERIT3D holds the sentence f
 import argparse
 import csv
 import json
-from ast import literal_eval
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -17,14 +16,18 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 
+import faults
 import numpy as np
 import probes
 
 from gnl3d_ros import Grounder, Room, load_map
+from gnl3d_ros.data.grouped import NegativeRooms, grouped
+from gnl3d_ros.data.nouns import UNNAMED, catalog_lexicon
 from gnl3d_ros.data.referit3d import Reference, read_references
 from gnl3d_ros.models.folder import load_model
 from gnl3d_ros.scene.geometry import turn
 from gnl3d_ros.training.evaluate import answers, is_right
+from gnl3d_ros.training.group_scores import group_score
 
 Marks = dict[str, list[float]]
 """The outcomes whose mean is each figure."""
@@ -41,13 +44,7 @@ class Bench:
             self.rooms = [
                 self.boxes[row["room"]] for row in csv.DictReader(file) if row["split"] == wanted
             ]
-        path = options.referit3d / f"sr3d_{options.split}.csv"
-        self.references = read_references(path)
-        with path.open() as file:
-            self.classes = {
-                row["utterance"]: (row["instance_type"], literal_eval(row["anchors_types"]))
-                for row in csv.DictReader(file)
-            }
+        self.references = read_references(options.referit3d / f"sr3d_{options.split}.csv")
 
     @cached_property
     def scans(self) -> list[Room]:
@@ -60,8 +57,8 @@ class Bench:
             r for r in read_references(self.options.referit3d / "sr3d_train.csv") if r.room in names
         ]
 
-    def grounder(self, rooms: Iterable[Room] = (), exact: bool = False) -> Grounder:
-        grounder = Grounder(self.model, exact=exact)
+    def grounder(self, rooms: Iterable[Room] = ()) -> Grounder:
+        grounder = Grounder(self.model)
         for room in rooms:
             grounder.set_room(room)
         return grounder
@@ -111,47 +108,48 @@ def frames(bench: Bench, random: Random) -> Marks:
     return {"same targets": [old == new for old, new in zip(before, after, strict=True)]}
 
 
-def hundred_rooms(bench: Bench, random: Random) -> Marks:
-    """Sr3D in a map of 100 rooms, by default and with `exact`."""
+def buildings(bench: Bench, random: Random) -> Marks:
+    """Sr3D in maps of 1, 100 and 1,000 rooms. The largest is filled up from the other split."""
     rooms, references = bench.building(100, 400, random)
-    grounder, exact, marks = (
-        bench.grounder(rooms),
-        bench.grounder(rooms, exact=True),
-        defaultdict(list),
-    )
-    for number, reference in enumerate(references):
-        targets = grounder.ground(reference.text).targets
-        own = [target.instance_id for target in targets if target.room == reference.room]
-        marks["the target is its room's only answer"].append(own == [reference.target])
-        answering, wanted = {target.room for target in targets}, bench.classes[reference.text][0]
-        marks["a room without the class answers"] += [
-            r.name in answering for r in rooms if wanted not in r.labels
-        ]
-        if number < 200:
-            both = [
-                {(t.room, t.instance_id) for t in found}
-                for found in (targets, exact.ground(reference.text).targets)
-            ]
-            marks["same targets as exact"].append(both[0] == both[1])
+    names = {room.name for room in rooms}
+    others = random.sample([room for room in bench.boxes.values() if room.name not in names], 900)
+    grounder, marks = bench.grounder(rooms + others), defaultdict(list)
+    for size, count in ((1, 400), (100, 400), (1000, 100)):
+        for said in references[:count]:
+            searched = (rooms + others)[:size] if size > 1 else [bench.boxes[said.room]]
+            targets = grounder.ground(said.text, [room.name for room in searched]).targets
+            own = [target.instance_id for target in targets if target.room == said.room]
+            marks[f"{size}: the target is its room's only answer"].append(own == [said.target])
+            answering = {target.room for target in targets}
+            for room in searched:
+                # An "office chair" is a chair, and a "doors" is a door.
+                alike = any(probes.head(own) == probes.head(said.kind) for own in room.labels)
+                for name, lacks in (
+                    ("label", said.kind not in room.labels),
+                    ("last word", not alike),
+                ):
+                    if lacks:
+                        marks[f"{size}: a room without its {name} answers"].append(
+                            room.name in answering
+                        )
     return marks
 
 
 def absent(bench: Bench, random: Random) -> Marks:
     """Asking maps of 40 rooms for a class of other rooms, where no label shares a word with it."""
-    marks, known = [], sorted({label for room in bench.boxes.values() for label in room.labels})
-    for _ in range(4):
+    known = sorted({label for room in bench.boxes.values() for label in room.labels})
+    marks, lexicon = defaultdict(list), catalog_lexicon()
+    for _ in range(6):
         rooms = random.sample(bench.rooms, 40)
-        grounder = bench.grounder(rooms)
-        words = {
-            word.rstrip("s") for room in rooms for label in room.labels for word in label.split()
-        }
-        lacking = [
-            label for label in known if not words & {word.rstrip("s") for word in label.split()}
-        ]
-        marks += [
-            not grounder.ground(f"the {label}").targets for label in random.sample(lacking, 100)
-        ]
-    return {"no room answers": marks}
+        grounder, labels = bench.grounder(rooms), {own for room in rooms for own in room.labels}
+        words = {word.rstrip("s") for label in labels for word in label.split()}
+        classes = [lexicon.numbers.get(label, UNNAMED) for label in labels]
+        lacking = [own for own in known if not words & {word.rstrip("s") for word in own.split()}]
+        for label in random.sample(lacking, 100):
+            marks["no room answers"].append(refused := not grounder.ground(f"the {label}").targets)
+            if not lexicon.fits(label)[classes].any():  # a "painting" is a picture
+                marks["no room answers, the catalogue's synonyms aside"].append(refused)
+    return marks
 
 
 def hard_negatives(bench: Bench, random: Random) -> Marks:
@@ -177,44 +175,72 @@ def many_targets(bench: Bench, random: Random) -> Marks:
     return marks
 
 
-def wrong_labels(bench: Bench, random: Random) -> Marks:
-    """Sr3D after each label is swapped, one time in ten, for another of the data set."""
+def segmenters(bench: Bench, random: Random) -> Marks:
+    """Sr3D after each of a segmenter's faults. Most touch one object in ten."""
     pool = [label for room in bench.rooms for label in room.labels]
+    references = random.sample(bench.references, 1500)
+    marks = {"none": bench.marks(bench.rooms, references)}
+    for fault in faults.FAULTS:
+        rooms = [fault(room, random, pool) for room in bench.rooms]
+        marks[fault.__name__] = bench.marks(rooms, references)
+    return marks
 
-    def spoilt(label: str) -> str:
-        return (
-            next(new for new in random.choices(pool, k=50) if new != label)
-            if random.random() < 0.1
-            else label
-        )
 
-    rooms = [replace(room, labels=tuple(map(spoilt, room.labels))) for room in bench.rooms]
-    return {"accuracy": bench.marks(rooms, random.sample(bench.references, 2000))}
+def unseen(bench: Bench, random: Random) -> Marks:
+    """Sr3D with the target's class renamed, in map and sentence, to one never trained on."""
+    names = [
+        "autosampler",
+        "dehumidifier",
+        "glovebox isolator",
+        "gachapon",
+        "pachinko",
+        "samovar",
+    ]
+    marks = []
+    for said in random.sample(bench.references, 500):
+        room, name = bench.boxes[said.room], random.choice(names)
+        labels = tuple(name if label == said.kind else label for label in room.labels)
+        if said.text.count(said.kind) == 1:
+            renamed = replace(said, text=said.text.replace(said.kind, name))
+            marks += bench.marks([replace(room, labels=labels)], [renamed])
+    return {"accuracy": marks}
+
+
+def exactness(bench: Bench, random: Random) -> Marks:
+    """The default against `exact`, for Sr3D and Nr3D sentences in their room and seven others."""
+    people = read_references(bench.options.referit3d / f"nr3d_{bench.options.split}.csv")
+    references = random.sample(bench.references, 500) + random.sample(people, 500)
+    grounders = {
+        "default": bench.grounder(bench.rooms),
+        "exact": Grounder(bench.options.model, exact=True),
+    }
+    for room in bench.rooms:
+        grounders["exact"].set_room(room)
+    marks = defaultdict(list)
+    for said in references:
+        names, found = [said.room, *(room.name for room in random.sample(bench.rooms, 7))], []
+        for name, grounder in grounders.items():
+            targets = grounder.ground(said.text, names).targets
+            own = [target.instance_id for target in targets if target.room == said.room]
+            marks[f"its room's best target is right, {name}"].append(own[:1] == [said.target])
+            found.append({(target.room, target.instance_id) for target in targets})
+        marks["same targets"].append(found[0] == found[1])
+    return marks
 
 
 def groups(bench: Bench, random: Random) -> Marks:
-    """The paper's mAcc: up to 8 rooms that share a sentence, and as many that lack a class."""
-    shared, marks = defaultdict(dict), defaultdict(list)
-    for reference in bench.references:
-        shared[reference.text][reference.room] = reference.target
-    texts = [text for text, rooms in shared.items() if len(rooms) > 1]
-    whole = bench.grounder(bench.rooms)
-    for text in random.sample(texts, min(400, len(texts))):
-        wanted = dict(list(shared[text].items())[:8])
-        needs = {bench.classes[text][0], *bench.classes[text][1]}
-        negatives = random.sample(
-            [r.name for r in bench.rooms if not needs <= set(r.labels)], len(wanted)
-        )
-        for consensus, scale in (("as trained", 1), ("zeroed", 0)):
-            with bench.model.listener.aggregation.register_forward_hook(
-                lambda *call, scale=scale: call[2] * scale
-            ):
-                for case, names in (("without", [*wanted]), ("with", [*wanted, *negatives])):
-                    best = {
-                        t.room: t.instance_id for t in whole.ground(text, rooms=names).targets[::-1]
-                    }
-                    marks[f"{case} negatives, consensus {consensus}"].append(
-                        fmean(best.get(n) == wanted.get(n) for n in names)
+    """The paper's mAcc on G-Sr3D-ST, with the consensus as trained and with it zeroed."""
+    rooms, marks = {room.name: room for room in bench.rooms}, defaultdict(list)
+    cases = grouped(bench.references, rooms, "single", seed=0).cases
+    cases = random.sample([case for case in cases if len(case.targets) > 1], 400)
+    grounder, aggregation = bench.grounder(bench.rooms), bench.model.listener.aggregation
+    for consensus, scale in (("as trained", 1), ("zeroed", 0)):
+        with aggregation.register_forward_hook(lambda *call, scale=scale: call[2] * scale):
+            for negatives in ("none", "absent", "hard"):
+                for case in NegativeRooms(rooms).added(cases, negatives, seed=0):
+                    found = grounder.ground(case.reference.text, case.targets).targets
+                    marks[f"negatives {negatives}, consensus {consensus}"].append(
+                        group_score(case, found, "single")
                     )
     return marks
 
@@ -222,11 +248,13 @@ def groups(bench: Bench, random: Random) -> Marks:
 MEASURES: list[Callable[[Bench, Random], Marks]] = [
     scans,
     frames,
-    hundred_rooms,
+    buildings,
     absent,
     hard_negatives,
     many_targets,
-    wrong_labels,
+    segmenters,
+    unseen,
+    exactness,
     groups,
 ]
 

@@ -11,7 +11,7 @@ _MEASURES, _FITS = 7, 8
 _FAINT = 0.1  # a token less likely than this to name an end names none
 
 
-def _measures(box: Tensor, first: Tensor, second: Tensor) -> Tensor:
+def corridor(box: Tensor, first: Tensor, second: Tensor) -> Tensor:
     """How boxes (..., 6) lie to the corridor between two others, as (..., _MEASURES)."""
     line = second[..., :2] - first[..., :2]
     length = line.norm(dim=-1).clamp(min=1e-3)
@@ -66,6 +66,6 @@ class Between(nn.Module):
         first, second = rows[:, None, :, None, 0], rows[:, None, None, :, 1]
         weight = named[room, first, 0] * named[room, second, 1]
         weight = weight * ((first != second) & (own != first) & (own != second))
-        measures = _measures(boxes[:, :, None, None], boxes[room, first], boxes[room, second])
+        measures = corridor(boxes[:, :, None, None], boxes[room, first], boxes[room, second])
         fits = (self.fit(2 * measures).sigmoid() * weight[..., None]).amax(dim=(2, 3))
         return objects + self.out(8 * fits)

@@ -8,10 +8,12 @@ import pytest
 import torch
 
 from gnl3d_ros.models import losses
+from gnl3d_ros.models.between import corridor
 from gnl3d_ros.models.config import GNL3DConfig, Thresholds
 from gnl3d_ros.models.consensus import ConsensusAggregation, DynamicWeights, GlobalAttention
 from gnl3d_ros.models.decoding import decode
 from gnl3d_ros.models.layers import CrossAttention, Pairs, SpatialAttention, key_bias
+from gnl3d_ros.models.linear import quicken
 from gnl3d_ros.models.listener import Scores, Voters
 from gnl3d_ros.training.config import CurriculumConfig
 from gnl3d_ros.training.curriculum import most_relevant, negative_share, visible_rooms
@@ -126,3 +128,24 @@ def test_decoding_takes_objects_only_from_rooms_over_the_threshold(multi_target,
     assert chances[0, 0].item() == pytest.approx(
         0.8 * (0.9 if multi_target else 9 / (9 + 1.5 + 1 / 9))
     )
+
+
+@pytest.mark.parametrize("rows", [3, 64, 70])
+@pytest.mark.parametrize("frozen", [True, False])
+def test_quickened_layers_give_the_same_product(rows, frozen):
+    layer, x = torch.nn.Linear(128, 384).requires_grad_(not frozen), torch.randn(rows, 2, 128)
+    expected = layer(x.transpose(0, 1))
+    quicken(layer)
+    with torch.inference_mode():
+        torch.testing.assert_close(layer(x.transpose(0, 1)), expected)
+
+
+def test_between_measures_a_box_against_the_corridor_of_two_others():
+    ends = torch.tensor([[0.0, 0, 0.5, 1, 1, 1], [0.0, 4, 0.5, 1, 3, 1]])
+    inside, aside, beyond = (
+        torch.tensor([x, y, 0.5, 0.2, 0.2, 1]) for x, y in ((0.3, 1.5), (2, 1.5), (0, 7))
+    )
+    assert (corridor(inside, *ends)[[0, 3, 4, 5]] > 0.9).all()
+    assert corridor(aside, *ends)[0] < -0.9 < corridor(aside, *ends)[3]
+    assert corridor(beyond, *ends)[3] < -0.9
+    torch.testing.assert_close(corridor(inside, *ends), corridor(inside, *ends.flip(0)))

@@ -7,6 +7,7 @@ import pytest
 from sample_rooms import OFFICE, office
 
 from gnl3d_ros.data.catalog import kinds, read_yaml
+from gnl3d_ros.data.decoys import decoys
 from gnl3d_ros.data.groups import GroupSampler
 from gnl3d_ros.data.layout import furnish, room_types
 from gnl3d_ros.data.meaning import Clause, Mention, read
@@ -118,3 +119,13 @@ def test_the_same_seed_gives_the_same_sentences(scenes, groups):
     assert [sampler.draw(random, 3).sentence for _ in range(20)] == [
         g.sentence for g in groups[:20]
     ]
+
+
+@pytest.mark.parametrize("noun", ["office chair", "couch", "stool", "postcard"])
+def test_a_decoy_is_never_a_name_for_the_noun(noun):
+    lexicon = catalog_lexicon()
+    labels = decoys([noun], 300, lexicon, Random(0))
+    assert len(set(labels)) > 100
+    assert not {noun, "chair" * (noun == "office chair"), "sofa" * (noun == "couch")} & {*labels}
+    assert not any(label.endswith(noun) for label in labels)
+    assert any(label.startswith(noun[:3]) for label in labels)

@@ -19,6 +19,7 @@ from gnl3d_ros.assets import DEFAULT_MODEL, DEMO_HOUSE
         ("the chair farthest from the window", {13}),
         ("the chair next to the desk", {11}),
         ("the chair in front of the desk", {11}),
+        ("the chair between the door and the desk", {12}),
         ("the red chair", {11}),
         ("the blue chairs", {12, 13}),
         ("all the chairs", {11, 12, 13}),
@@ -49,6 +50,15 @@ def test_a_false_description_finds_nothing_but_still_has_candidates(grounder, te
     result = grounder.ground(text)
     assert result.targets == []
     assert len(result.candidates) == 5
+
+
+@pytest.mark.parametrize(
+    ("label", "noun"), [("carpet", "car"), ("sofa", "loofa"), ("flip flops", "crutches")]
+)
+def test_a_word_that_only_resembles_a_label_finds_nothing(grounder, label, noun):
+    grounder.set_room(office(rename={"box": label}))
+    assert grounder.ground(f"the {noun}").targets == []
+    assert len(grounder.ground(f"the {label}").targets) == 2
 
 
 def test_each_room_is_judged_on_its_own(grounder):
