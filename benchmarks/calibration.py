@@ -14,7 +14,7 @@ from gnl3d_ros.data.groups import GroupSampler
 from gnl3d_ros.data.nouns import catalog_lexicon
 from gnl3d_ros.data.scenes import generate_scene
 
-ROOMS, SENTENCES, RECALL = 600, 3000, 0.99
+ROOMS, SENTENCES, RECALL = 600, 3000, 0.995
 EDGES = [0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 1.001]
 
 
@@ -42,7 +42,7 @@ def main() -> None:
         error += own.mean() * abs(scores[own].mean() - truths[own].mean())
     threshold = np.quantile(scores[truths], 1 - RECALL)
     print(f"expected calibration error {error:.3f} over {len(scores)} rooms")
-    print(f"{RECALL:.0%} of matches score over {threshold:.2f}, as do", end=" ")
+    print(f"{RECALL:.1%} of matches score over {threshold:.2f}, as do", end=" ")
     print(f"{(scores[~truths] > threshold).mean():.1%} of the rooms without one")
 
 

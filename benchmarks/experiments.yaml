@@ -110,7 +110,7 @@ finetuned:
   scores: [sr3d, nr3d]
   config:
     extends: finetune
-    steps: 2000
-    checkpoint_steps: 500
+    steps: 1200
+    checkpoint_steps: 400
     data: {validation_rooms: 0}
     own: {held_out: 0.05, other_share: 0.3}

@@ -144,7 +144,7 @@ BackboneConfig = Annotated[
 class Thresholds:
     """When a room, and an object in such a room, counts as a match."""
 
-    room: Share = 0.5
+    room: Share = 0.14
     object: Share = 0.5
 
 

@@ -12,7 +12,7 @@ from gnl3d_ros.models.folder import Model
 from gnl3d_ros.models.text import Words
 
 CANDIDATES = 5
-_HOPELESS = 0.06  # a room whose cheap score is under this share of the threshold is not read
+_HOPELESS = 0.07  # a room whose cheap score is under this share of the threshold is not read
 
 
 class Hit(NamedTuple):
