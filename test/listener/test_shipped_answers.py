@@ -19,7 +19,7 @@ from gnl3d_ros.assets import DEFAULT_MODEL, DEMO_HOUSE
         ("the chair farthest from the window", {13}),
         ("the chair next to the desk", {11}),
         ("the chair in front of the desk", {11}),
-        ("the chair between the door and the desk", {12}),
+        ("the chairs between the door and the desk", {11, 12}),
         ("the red chair", {11}),
         ("the blue chairs", {12, 13}),
         ("all the chairs", {11, 12, 13}),
@@ -53,7 +53,7 @@ def test_a_false_description_finds_nothing_but_still_has_candidates(grounder, te
 
 
 @pytest.mark.parametrize(
-    ("label", "noun"), [("carpet", "car"), ("sofa", "loofa"), ("flip flops", "crutches")]
+    ("label", "noun"), [("carpet", "car"), ("hoverboard", "headboard"), ("flip flops", "crutches")]
 )
 def test_a_word_that_only_resembles_a_label_finds_nothing(grounder, label, noun):
     grounder.set_room(office(rename={"box": label}))
