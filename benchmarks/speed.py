@@ -9,6 +9,7 @@ is asked twice through one interface, "a chair" aside. Peak memory is the proces
 import argparse
 import subprocess
 import sys
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -99,7 +100,7 @@ def setting(model: Model, device: str) -> None:
         )
     rooms = [Room.from_points(f"r{seed}", *cloud(10**6, seed)) for seed in range(5)]
     first = report("set_room alone", grounder.set_room, rooms)
-    report("set_room again, unchanged", grounder.set_room, map(replace, rooms), first)
+    report("set_room again, unchanged", grounder.set_room, map(deepcopy, rooms), first)
     for count in (10, 200, 2000):
         rng, grounder = np.random.default_rng(count), Grounder(model, device)
         labels = rng.choice(["chair", "table", "box", "lamp", "door"], count).tolist()
