@@ -111,7 +111,9 @@ class Level(nn.Module):
         children = find(cells, 2 * parents[:, None] + _CHILDREN.to(cells.device))
         coarse = self.coarser(self.down(features, children), parents, neighbours(parents))
         x, y, z = (cells & 1).unbind(1)
-        spread = self.up(coarse).unflatten(1, (len(_CHILDREN), -1))[parent, 4 * x + 2 * y + z]
+        # With several threads, plain indexing would sum its gradient in no fixed order.
+        spread = self.up(coarse).view(-1, features.shape[1])
+        spread = spread.index_select(0, 8 * parent + 4 * x + 2 * y + z)
         return self.after(self.join(torch.cat([features, spread], dim=1)), around)
 
 
@@ -135,7 +137,8 @@ class SparseUNet(nn.Module):
         cells, rows = occupied((xyz / self.config.voxel).floor().long())
         inputs = _means(pad(torch.cat([rgb, xyz[:, 2:]], dim=1), (0, 1), value=1), rows, len(cells))
         around = neighbours(cells)
-        return self.norm(self.levels(self.stem(inputs, around), cells, around))[rows]
+        features = self.norm(self.levels(self.stem(inputs, around), cells, around))
+        return features.index_select(0, rows)
 
     def describe(self, room: Room, rng: np.random.Generator | None = None) -> tuple[Tensor, Tensor]:
         """Each object's mean feature (N, width), as in equation 1, and class logits (N, classes).
