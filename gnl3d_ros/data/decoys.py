@@ -9,27 +9,25 @@ from functools import cache, lru_cache
 from random import Random
 
 from gnl3d_ros.data.nouns import UNNAMED, Lexicon, catalog_lexicon, novel_noun, plural, spare_nouns
+from gnl3d_ros.models.text import letter_triples
 
 _NEAREST = 10
-
-
-def _triples(name: str) -> list[str]:
-    padded = f" {name} "
-    return [padded[at : at + 3] for at in range(len(name))]
 
 
 @cache
 def _names_by_triple() -> dict[str, list[str]]:
     index = defaultdict(list)
     for name in (*catalog_lexicon().numbers, *spare_nouns()):
-        for triple in dict.fromkeys(_triples(name)):
+        for triple in dict.fromkeys(letter_triples(name)):
             index[triple].append(name)
     return index
 
 
 @lru_cache(maxsize=4096)
 def _spelt_like(noun: str) -> list[str]:
-    shared = Counter(name for part in _triples(noun) for name in _names_by_triple().get(part, ()))
+    shared = Counter(
+        name for part in letter_triples(noun) for name in _names_by_triple().get(part, ())
+    )
     return sorted(shared, key=lambda name: -shared[name] / len(name) ** 0.5)[:_NEAREST]
 
 

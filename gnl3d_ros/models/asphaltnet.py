@@ -19,7 +19,7 @@ from gnl3d_ros.models.listener import (
     Scores,
     for_each_room,
 )
-from gnl3d_ros.models.matching import mix_labels
+from gnl3d_ros.models.matching import embed_labels
 from gnl3d_ros.models.text import Labels, Words
 
 _SURE = 20.0  # there is no room head: every room is taken to hold the target
@@ -38,10 +38,9 @@ class InstanceEncoder(nn.Module):
     def forward(self, rooms: RoomBatch, labels: Labels) -> EncodedRooms:
         features = self.points(rooms.points)
         if self.label is not None and self.size is not None:
-            table = self.label(labels.meaning.flatten(-2) * 8).flatten(0, -2)
             sizes = rooms.objects[..., SIZE]
             sizes = torch.cat([sizes[..., :2].sort().values, sizes[..., 2:]], dim=2)
-            features = features + mix_labels(table, rooms.label, rooms.trust)
+            features = features + embed_labels(self.label, labels, rooms.label, rooms.trust)
             features = features + self.size((sizes + 0.05).log() / 2)
         tokens = torch.cat([rooms.objects[..., TINT], self.norm(features).float() / 2], dim=2)
         tokens = pad(tokens, (3, 0))

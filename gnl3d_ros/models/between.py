@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from gnl3d_ros.models.config import GNL3DConfig
 from gnl3d_ros.models.layers import mlp
+from gnl3d_ros.models.listener import for_each_room
 
 _ENDS = 5  # objects that are tried at each end
 _MEASURES, _FITS = 7, 8
@@ -56,7 +57,7 @@ class Between(nn.Module):
         ends = (self.ends(states).detach().float().sigmoid() - _FAINT).relu()
         if not (torch.is_grad_enabled() or ends.any()):
             return objects
-        ends = ends.repeat_interleave(len(boxes) // len(ends), dim=0)
+        ends = for_each_room(ends, len(boxes))
         named = (affinity.detach()[..., :3].mean(dim=3, keepdim=True) * ends[:, None]).amax(dim=2)
         # Size and place settle ties, so that the order of the objects does not.
         rank = (boxes[..., 3:].sum(dim=2) + 0.1 * boxes[..., :2].norm(dim=2)).log1p()

@@ -32,7 +32,7 @@ from gnl3d_ros.models.matching import (
     MATCHES,
     RoomRelevance,
     TraitMatch,
-    mix_labels,
+    embed_labels,
 )
 from gnl3d_ros.models.text import Labels, Words
 
@@ -53,9 +53,7 @@ class SceneEncoder(nn.Module):
         )
 
     def forward(self, rooms: RoomBatch, labels: Labels) -> EncodedRooms:
-        named = mix_labels(
-            self.label(labels.meaning.flatten(-2) * 8).flatten(0, -2), rooms.label, rooms.trust
-        )
+        named = embed_labels(self.label, labels, rooms.label, rooms.trust)
         semantic = self.norm(named + self.points(rooms.points) + self.trust(rooms.trust[..., :1]))
         place, pairs = 4 * self.place(rooms.objects), Pairs(rooms.pairs)
         objects = semantic

@@ -75,6 +75,11 @@ def mix_labels(table: Tensor, label: Tensor, trust: Tensor) -> Tensor:
     return mixed.view(*label.shape[:2], *table.shape[1:])
 
 
+def embed_labels(project: nn.Module, labels: Labels, label: Tensor, trust: Tensor) -> Tensor:
+    """(R, N, D): the meaning of each object's labels, through `project`."""
+    return mix_labels(project(labels.meaning.flatten(-2) * 8).flatten(0, -2), label, trust)
+
+
 class WordReading(nn.Module):
     """Gives each object the tokens that name it, and says whether others are named better."""
 

@@ -74,7 +74,7 @@ def _quarter_turns(xyz: Floats) -> Floats:
 
 
 def distorted(objects: ObjectPoints, rng: np.random.Generator) -> ObjectPoints:
-    """Out of shape, so that the encoder errs on generated objects as it does on real ones."""
+    """Out of shape, so that the encoder errs more on generated objects, as on real ones."""
     count, strength = len(objects), rng.uniform(0.2, 1.0)
 
     def noise(scale: float, *shape: int) -> Tensor:

@@ -139,7 +139,7 @@ class PointEncoder(nn.Module):
 
     def __init__(self, config: PointNetConfig, classes: int) -> None:
         super().__init__()
-        self.config, self.width = config, config.width
+        self.config = config
         features = [6, *(widths[-1] for widths in config.widths)]
         self.levels = nn.ModuleList(
             SetAbstraction(config, level, features[level]) for level in range(len(config.centers))

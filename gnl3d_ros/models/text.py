@@ -60,10 +60,15 @@ def plain_label(label: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", spaced) or spaced.split())
 
 
+def letter_triples(word: str) -> list[str]:
+    """Each letter with its neighbours, in lower case. A space stands at either end."""
+    padded = f" {word.lower()} "
+    return [padded[at : at + 3] for at in range(len(word))]
+
+
 @lru_cache(maxsize=8192)
 def _spelling(word: str) -> NDArray[np.float32]:
-    padded = f" {word.lower()} "
-    triples = [zlib.crc32(padded[i : i + 3].encode()) % SPELLING for i in range(len(word))]
+    triples = [zlib.crc32(triple.encode()) % SPELLING for triple in letter_triples(word)]
     return np.bincount(np.array(triples, dtype=int), minlength=SPELLING).astype(np.float32)
 
 

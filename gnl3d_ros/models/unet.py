@@ -127,7 +127,7 @@ class SparseUNet(nn.Module):
 
     def __init__(self, config: UNetConfig, classes: int) -> None:
         super().__init__()
-        self.config, self.width = config, config.width
+        self.config = config
         self.stem = SparseConvolution(_INPUTS, config.width)
         self.levels, self.norm = Level(config.widths, config.blocks), nn.LayerNorm(config.width)
         self.classify = nn.Linear(config.width, classes)
