@@ -109,7 +109,7 @@ def frames(bench: Bench, random: Random) -> Marks:
 
 
 def buildings(bench: Bench, random: Random) -> Marks:
-    """Sr3D in maps of 1, 100 and 1,000 rooms. The largest is filled up from the other split."""
+    """Sr3D in maps of 1, 100 and 1,000 rooms. The largest is filled up from either split."""
     rooms, references = bench.building(100, 400, random)
     names = {room.name for room in rooms}
     others = random.sample([room for room in bench.boxes.values() if room.name not in names], 900)
