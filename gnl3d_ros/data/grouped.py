@@ -99,17 +99,17 @@ def _join(
         if len(names) == 1:
             targets[names[0]] = case.targets[names[0]]
             continue
-        parts = [(own, _needed(rooms[own], case.reference, len(names), random)) for own in names]
+        parts = [(own, _needed(rooms[own], case, len(names), random)) for own in names]
         flags = [np.isin(rooms[own].ids[rows], list(case.targets[own])) for own, rows in parts]
         merges[name := f"merge#{len(merges)}"] = parts
         targets[name] = frozenset(np.flatnonzero(np.concatenate(flags)).tolist())
     return Case(case.reference, targets)
 
 
-def _needed(room: Room, reference: Reference, parts: int, random: Random) -> Ints:
+def _needed(room: Room, case: Case, parts: int, random: Random) -> Ints:
     """Rows of the classes that the sentence names, and others by chance up to this part's share."""
-    named = np.isin(room.labels, [reference.kind, *reference.anchors])
-    named |= room.ids == reference.target
+    named = np.isin(room.labels, [case.reference.kind, *case.reference.anchors])
+    named |= np.isin(room.ids, list(case.targets[room.name]))
     others = np.flatnonzero(~named).tolist()
     spare = min(max(_MERGED_OBJECTS // parts - int(named.sum()), 0), len(others))
     named[random.sample(others, spare)] = True

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from sample_rooms import moved, office
 
-from gnl3d_ros import load_map
+from gnl3d_ros import Room, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.cli import main
 from gnl3d_ros.data.grouped import Case, NegativeRooms, grouped
@@ -66,6 +66,17 @@ def test_multi_target_groups_merge_rooms_and_count_objects():
             assert room.sizes[np.isin(room.ids, list(ids))].tolist() == [[0.55, 0.2, 0.44]] * len(
                 ids
             )
+
+
+def test_a_merged_room_keeps_each_target_whatever_its_label():
+    count = 60
+    centers, sizes = np.arange(3 * count).reshape(-1, 3), np.ones((count, 3))
+    names = ("a", "b")
+    rooms = {n: Room.from_boxes(n, range(count), centers, sizes, ["tv"] * count) for n in names}
+    said = [replace(ON[0], room=name, target=at) for at, name in enumerate(names)]
+    for seed in range(5):
+        (case,) = grouped(said, rooms, "multi", seed).cases
+        assert [len(ids) for ids in case.targets.values()] == [2]
 
 
 def test_merged_clouds_stand_apart_with_their_points_in_their_boxes():
