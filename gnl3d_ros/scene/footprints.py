@@ -45,12 +45,15 @@ class Footprints:
         steps = self._local(end[None]) - origins
         steps[steps == 0] = 1e-12
         near, far = (-self.halves - origins) / steps, (self.halves - origins) / steps
-        enters = np.maximum(np.minimum(near, far).max(axis=2), 0)
-        leaves = np.minimum(np.maximum(near, far).min(axis=2), 1)
+        first, last = np.minimum(near, far), np.maximum(near, far)
+        enters = np.maximum(np.maximum(first[..., 0], first[..., 1]), 0)
+        leaves = np.minimum(np.minimum(last[..., 0], last[..., 1]), 1)
         return np.where(enters <= leaves, enters, np.inf)
 
     def _local(self, xy: Floats) -> Floats:
-        return turn(xy[:, None] - self.centers, -self.yaws)
+        """(K, N, 2): points in each rectangle's frame. On complex numbers a turn is a product."""
+        places, centers = (own[:, 0] + 1j * own[:, 1].astype(float) for own in (xy, self.centers))
+        return ((places[:, None] - centers) * np.exp(-1j * self.yaws))[..., None].view(np.float64)
 
 
 def is_blank(room: Room) -> bool:
