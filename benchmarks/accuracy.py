@@ -83,7 +83,21 @@ def scans(bench: Bench, random: Random) -> Marks:
         for r in bench.scans
     ]
     forms = {"boxes": bench.boxes.values(), "labelled points": bench.scans, "no labels": bare}
-    return {name: bench.marks(rooms, bench.about_scans) for name, rooms in forms.items()}
+    marks = {name: bench.marks(rooms, bench.about_scans) for name, rooms in forms.items()}
+    marks["no labels, and not refused"] = [
+        is_right(said, result) and bool(result.targets)
+        for said, result in answers(bench.grounder(), bare, bench.about_scans)
+    ]
+    names, grounder = {room.name for room in bare}, bench.grounder(bare)
+    people = read_references(bench.options.referit3d / "nr3d_train.csv")
+    marks["no labels, Nr3D"] = bench.marks(bare, [said for said in people if said.room in names])
+    marks["no labels, a room without the class answers"] = [
+        bool(grounder.ground(f"the {kind}", [room.name]).targets)
+        for kind in sorted({said.kind for said in bench.about_scans})
+        for room in bench.scans
+        if probes.head(kind) not in map(probes.head, room.labels)
+    ]
+    return marks
 
 
 def frames(bench: Bench, random: Random) -> Marks:
@@ -149,6 +163,10 @@ def absent(bench: Bench, random: Random) -> Marks:
             marks["no room answers"].append(refused := not grounder.ground(f"the {label}").targets)
             if not lexicon.fits(label)[classes].any():  # a "painting" is a picture
                 marks["no room answers, the catalogue's synonyms aside"].append(refused)
+        nowhere = {label for label in lacking if not lexicon.fits(label)[classes].any()}
+        texts = sorted({said.text for said in bench.references if said.kind in nowhere})
+        for text in random.sample(texts, min(len(texts), 50)):
+            marks["no room answers an Sr3D sentence"].append(not grounder.ground(text).targets)
     return marks
 
 
@@ -209,10 +227,10 @@ def unseen(bench: Bench, random: Random) -> Marks:
 def exactness(bench: Bench, random: Random) -> Marks:
     """The default against `exact`, for Sr3D and Nr3D sentences in their room and seven others."""
     people = read_references(bench.options.referit3d / f"nr3d_{bench.options.split}.csv")
-    references = random.sample(bench.references, 500) + random.sample(people, 500)
+    references = random.sample([*bench.references, *people], 3000)
     grounders = {
         "default": bench.grounder(bench.rooms),
-        "exact": Grounder(bench.options.model, exact=True),
+        "exact": Grounder(bench.model, exact=True),
     }
     for room in bench.rooms:
         grounders["exact"].set_room(room)
@@ -225,6 +243,7 @@ def exactness(bench: Bench, random: Random) -> Marks:
             marks[f"its room's best target is right, {name}"].append(own[:1] == [said.target])
             found.append({(target.room, target.instance_id) for target in targets})
         marks["same targets"].append(found[0] == found[1])
+        marks["same in its room"].append(all(room != said.room for room, _ in found[0] ^ found[1]))
     return marks
 
 

@@ -8,7 +8,7 @@ gnl3d_st:
     steps: 1500
     checkpoint_steps: 500
     points: null
-    model: {listener: {multi_target: false}}
+    model: {listener: {multi_target: false, focus: false}, thresholds: {room: 0.14, name: 0}}
     data:
       rooms: 0
       validation_rooms: 0
@@ -17,7 +17,7 @@ gnl3d_st:
     own: {groups: single, spoken: 0.3, held_out: 0.05}
     curriculum: {share: 1}
 vista_st: {base: gnl3d_st, config: {model: {listener: {group: none}}}}
-gsa_st: {base: gnl3d_st, config: {model: {listener: {group: attention}}}}
+gsa_st: {base: gnl3d_st, scores: [single], config: {model: {listener: {group: attention}}}}
 
 gnl3d_mt:
   base: gnl3d_st
@@ -26,16 +26,16 @@ gnl3d_mt:
 vista_mt: {base: gnl3d_mt, config: {model: {listener: {group: none}}}}
 gsa_mt: {base: gnl3d_mt, config: {model: {listener: {group: attention}}}}
 
-gnl3d_st_seed1: {base: gnl3d_st, config: {seed: 1}}
-gnl3d_st_seed2: {base: gnl3d_st, config: {seed: 2}}
-vista_st_seed1: {base: vista_st, config: {seed: 1}}
-vista_st_seed2: {base: vista_st, config: {seed: 2}}
+gnl3d_st_seed1: {base: gnl3d_st, scores: [single], config: {seed: 1}}
+gnl3d_st_seed2: {base: gnl3d_st, scores: [single], config: {seed: 2}}
+vista_st_seed1: {base: vista_st, scores: [single], config: {seed: 1}}
+vista_st_seed2: {base: vista_st, scores: [single], config: {seed: 2}}
 
-no_sca: {base: gnl3d_st, config: {model: {listener: {branches: contextual}}}}
-no_cca: {base: gnl3d_st, config: {model: {listener: {branches: semantic}}}}
-no_cawg: {base: gnl3d_st, config: {model: {listener: {dynamic_weights: false}}}}
-no_lsap: {base: gnl3d_st, config: {model: {listener: {attentive_pooling: false}}}}
-no_ssca: {base: gnl3d_st, config: {model: {listener: {scene_adaptation: false}}}}
+no_sca: {base: gnl3d_st, scores: [single], config: {model: {listener: {branches: contextual}}}}
+no_cca: {base: gnl3d_st, scores: [single], config: {model: {listener: {branches: semantic}}}}
+no_cawg: {base: gnl3d_st, scores: [single], config: {model: {listener: {dynamic_weights: false}}}}
+no_lsap: {base: gnl3d_st, scores: [single], config: {model: {listener: {attentive_pooling: false}}}}
+no_ssca: {base: gnl3d_st, scores: [single], config: {model: {listener: {scene_adaptation: false}}}}
 
 no_curriculum: {base: gnl3d_st, config: {curriculum: {pacing: none}}}
 both_branches: {base: gnl3d_st, config: {curriculum: {branches: both}}}
@@ -98,7 +98,7 @@ pointnet_scans:
   config:
     steps: 1500
     checkpoint_steps: 500
-    points: {rooms: 1000, steps: 1500}
+    points: {rooms: 1000, steps: 1500, namer: false}
     model: {listener: {name: asphaltnet}}
     data: {rooms: 1500, scanned: 1, validation_rooms: 100, batches_per_step: 1, group_sizes: {1: 1}}
     losses: {selection: 1, offset: 1, span: 1, room: 0}
@@ -114,3 +114,8 @@ finetuned:
     checkpoint_steps: 400
     data: {validation_rooms: 0}
     own: {held_out: 0.05, other_share: 0.3}
+# The same, for a segmenter whose labels are often wrong.
+corrected:
+  base: finetuned
+  from: finetuned
+  config: {steps: 50, optimizer: {learning_rate: 0.00005}, own: {corrector: true}}

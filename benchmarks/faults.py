@@ -9,6 +9,7 @@ import numpy as np
 from gnl3d_ros import Room
 
 _SHARE = 0.1  # of the objects
+_STRUCTURE = ["wall", "floor", "ceiling"]
 
 
 def _rebuilt(room: Room, rows: np.ndarray, centers: np.ndarray, sizes: np.ndarray) -> Room:
@@ -39,7 +40,7 @@ def no_colour(room: Room, random: Random, pool: list[str]) -> Room:
 
 
 def no_walls(room: Room, random: Random, pool: list[str]) -> Room:
-    rows = np.flatnonzero(~np.isin(room.labels, ["wall", "floor", "ceiling"]))
+    rows = np.flatnonzero(~np.isin(room.labels, _STRUCTURE))
     return _rebuilt(room, rows, room.centers[rows], room.sizes[rows])
 
 
@@ -64,6 +65,21 @@ def split_objects(room: Room, random: Random, pool: list[str]) -> Room:
     return _rebuilt(room, rows, centers, (room.sizes - 2 * steps)[rows])
 
 
+def merged_objects(room: Room, random: Random, pool: list[str]) -> Room:
+    """An object joins the nearest that it touches, and the larger keeps its id and label."""
+    low, high = room.centers - room.sizes / 2, room.centers + room.sizes / 2
+    gaps = np.maximum(low[:, None] - high, low - high[:, None]).max(axis=2)
+    free, kept = ~np.isin(room.labels, _STRUCTURE), np.ones(len(room), bool)
+    for row in np.flatnonzero([random.random() < _SHARE / 2 for _ in room.labels]):
+        near = np.flatnonzero(free & (gaps[row] < 0.1) & (np.arange(len(room)) != row))
+        if free[row] and len(near):
+            other = near[np.linalg.norm(room.centers[near] - room.centers[row], axis=1).argmin()]
+            small, large = pair = sorted([row, other], key=lambda own: room.sizes[own].prod())
+            low[large], high[large] = low[pair].min(axis=0), high[pair].max(axis=0)
+            free[pair], kept[small] = False, False
+    return _rebuilt(room, np.flatnonzero(kept), ((low + high) / 2)[kept], (high - low)[kept])
+
+
 FAULTS: list[Callable[[Room, Random, list[str]], Room]] = [
     wrong_labels,
     missing_labels,
@@ -71,4 +87,5 @@ FAULTS: list[Callable[[Room, Random, list[str]], Room]] = [
     no_walls,
     partial_objects,
     split_objects,
+    merged_objects,
 ]

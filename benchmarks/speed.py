@@ -154,7 +154,7 @@ class Bench:
             texts = self.texts(count, 200 if count < 100 else 60)
             medians[count] = report(f"query, {count:,} rooms", grounder.ground, texts)
         report('"a chair", 1,000 rooms', grounder.ground, ["a chair"] * 3)
-        exact = filled(load_model(self.options.model), eight, self.device, exact=True)
+        exact = filled(self.model, eight, self.device, exact=True)
         report("query, 8 rooms, exact", exact.ground, self.texts(8))
         whole, layers = paper_baselines(self.model, eight, self.texts(8), self.device)
         print(f"8 rooms: {whole / medians[8]:.1f} times faster than the paper config")

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -12,9 +12,8 @@ import torch
 
 from gnl3d_ros.errors import MAX_ROOMS, ModelError, NoMapError, QueryError, RoomError
 from gnl3d_ros.models.cache import CachedRoom, RoomIndex, encode_room
-from gnl3d_ros.models.config import Thresholds
 from gnl3d_ros.models.folder import Model, load_model
-from gnl3d_ros.models.linear import quicken
+from gnl3d_ros.models.linear import quicken, quickly
 from gnl3d_ros.models.search import Findings, search
 from gnl3d_ros.scene.places import Places
 from gnl3d_ros.scene.result import Result, Target
@@ -56,7 +55,7 @@ class Grounder:
     """Finds the objects that a sentence describes, in every room. Threads may share one.
 
     `model` is a model folder, by default the shipped one. `device` is a torch device, or "auto"
-    for CUDA where there is one. `exact` reads every room in full, even those that cannot match.
+    for CUDA where there is one. `exact` takes no short cut: it reads every object of every room.
     """
 
     def __init__(
@@ -65,7 +64,9 @@ class Grounder:
         self.device, self.exact = _usable_device(device), exact
         loaded = model if isinstance(model, Model) else load_model(model)
         self.model = loaded.to(self.device).eval()
-        if self.device == "cpu" and not exact:
+        self._quick = self.device == "cpu" and not exact
+        if self._quick:
+            quicken(self.model.text, half=True)
             quicken(self.model)
         self.room_threshold = self.model.config.thresholds.room
         self.object_threshold = self.model.config.thresholds.object
@@ -113,7 +114,9 @@ class Grounder:
             words = words if named is None else self.model.text([rest])
             names = _searched(state, rooms, named)
             index = state.whole if len(names) == len(state.entries) else state.index(names)
-            thresholds = Thresholds(self.room_threshold, self.object_threshold)
+            thresholds = replace(
+                self.model.config.thresholds, room=self.room_threshold, object=self.object_threshold
+            )
             found = (
                 search(self.model, words, index, thresholds, self.exact)
                 if index
@@ -136,7 +139,7 @@ class Grounder:
     @contextmanager
     def _computing(self) -> Iterator[None]:
         try:
-            with torch.inference_mode():
+            with torch.inference_mode(), quickly(self._quick):
                 yield
         except torch.cuda.OutOfMemoryError as error:
             raise ModelError(f"{self.device} ran out of memory; the map is as it was") from error

@@ -45,12 +45,16 @@ class OwnConfig:
     """How often it does."""
     fade: Share = 0.0
     """The share of the run over which `other_share` rises from zero."""
+    corrector: bool = False
+    """Also train a corrector of the `other_labels`. The model then doubts the labels of any map."""
     cache: str | None = None
     """A folder that keeps the rooms and their point features for later runs."""
 
     def __post_init__(self) -> None:
         if self.groups and self.map and not self.sentences:
             raise ValueError("groups need sentences")
+        if self.corrector and self.map and self.other_labels in (None, "hidden"):
+            raise ValueError("a corrector needs other_labels, a CSV of the segmenter's labels")
 
 
 class OwnData:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from gnl3d_ros.models.config import GNL3DConfig
+from gnl3d_ros.models.focus import prominence
 from gnl3d_ros.models.layers import mlp
 from gnl3d_ros.models.listener import for_each_room
 
@@ -60,7 +61,7 @@ class Between(nn.Module):
         ends = for_each_room(ends, len(boxes))
         named = (affinity.detach()[..., :3].mean(dim=3, keepdim=True) * ends[:, None]).amax(dim=2)
         # Size and place settle ties, so that the order of the objects does not.
-        rank = (boxes[..., 3:].sum(dim=2) + 0.1 * boxes[..., :2].norm(dim=2)).log1p()
+        rank = prominence(boxes).log1p()
         rows = (named + 1e-3 * rank[..., None]).topk(min(_ENDS, boxes.shape[1]), dim=1).indices
         room = torch.arange(len(boxes), device=boxes.device)[:, None, None, None]
         own = torch.arange(boxes.shape[1], device=boxes.device)[:, None, None]

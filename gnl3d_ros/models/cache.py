@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
+from gnl3d_ros.models.focus import landmarks, spoken_of
 from gnl3d_ros.models.folder import Model
-from gnl3d_ros.models.inputs import collate, label_rows, room_input, stack_padded
-from gnl3d_ros.models.listener import EncodedRooms, Voters
+from gnl3d_ros.models.inputs import collate, label_rows, stack_padded
+from gnl3d_ros.models.listener import EncodedRooms, Query, Voters
+from gnl3d_ros.scene.geometry import Ints
 from gnl3d_ros.scene.room import Room
 
 # A batch holds about this many objects, so that its tensors stay in the processor's cache.
@@ -25,31 +28,35 @@ class CachedRoom:
     states: Tensor
     """(N, 3, D): semantic, contextual and place."""
     pairs: Tensor
+    """(N * N, F)."""
     boxes: Tensor
-    label: Tensor
+    label: Ints
     """Rows of `names`."""
     trust: Tensor
-    names: tuple[str, ...]
+    landmark: Tensor
+    names: NDArray[np.object_]
     summary: Tensor
+
+
+class Part(NamedTuple):
+    """Some objects of the room in one `row` of an index."""
+
+    row: int
+    objects: Ints
 
 
 def encode_room(model: Model, room: Room) -> CachedRoom:
     """Run everything that does not depend on the query."""
     table = {"": 0}
-    described = room_input(room, model.config, model.points.describe)
-    batch = collate([described], [label_rows(described.labels, table)], model.text.model.device)
+    described = model.room_input(room)
+    label = label_rows(described.labels, table)
+    batch = collate([described], [label], model.text.model.device)
     encoded = model.listener.scene(batch, model.text.labels(list(table)))
     states = torch.stack([encoded.semantic[0], encoded.contextual[0], encoded.place[0]], dim=1)
-    pairs = torch.from_numpy(described.pairs).to(states.device)
-    return CachedRoom(
-        states,
-        pairs,
-        batch.boxes[0],
-        batch.label[0],
-        batch.trust[0],
-        tuple(table),
-        encoded.summary()[0],
-    )
+    pairs = torch.from_numpy(described.pairs).to(states.device).flatten(0, 1)
+    names, summary = np.array(list(table), dtype=object), encoded.summary()[0]
+    boxes, trust, landmark = batch.boxes[0], batch.trust[0], landmarks(batch.boxes, batch.mask)[0]
+    return CachedRoom(states, pairs, boxes, label, trust, landmark, names, summary)
 
 
 class RoomIndex:
@@ -59,50 +66,88 @@ class RoomIndex:
         # In order of name, so that the order in which rooms came changes nothing.
         self.names = sorted(rooms)
         self.rooms = [rooms[name] for name in self.names]
-        table = {"": 0}
-        rows = [label_rows(np.array(room.names, dtype=object), table) for room in self.rooms]
-        self.label = stack_padded(rows).to(model.text.model.device)
+        self.counts = np.array([len(room.boxes) for room in self.rooms])
+        self.starts = self.counts.cumsum() - self.counts
+        """Where each room's objects begin in `label`, `trust`, `boxes` and `landmark`."""
+        table, device = {"": 0}, model.text.model.device
+        held = [label_rows(room.names, table) for room in self.rooms]
+        self.held = stack_padded(held).to(device)
         """(R, any): each room's labels, as rows of `labels`."""
         self.labels = model.text.labels(list(table))
+        label = np.concatenate(
+            [own[room.label] for own, room in zip(held, self.rooms, strict=True)]
+        )
+        used = max(int(label.any(axis=0).sum()), 1)  # a given label needs no columns for guesses
+        self.label = torch.tensor(label[:, :used], device=device)
+        self.trust = torch.cat([room.trust for room in self.rooms])[:, :used].contiguous()
+        self.boxes = torch.cat([room.boxes for room in self.rooms])
+        self.landmark = torch.cat([room.landmark for room in self.rooms])
         self.summary = torch.stack([room.summary for room in self.rooms])
 
-    def batches(self, rows: Sequence[int]) -> Iterator[list[int]]:
-        """`rows` in batches of like size, so that a large room never pads the others."""
-        batch, padding, size = list[int](), 0, 0
-        for row in sorted(rows, key=lambda row: -len(self.rooms[row].label)):
-            count = len(self.rooms[row].label)
-            padding += size - count
-            if batch and (
-                padding > _PADDING
-                or size * (len(batch) + 1) > _BATCH_OBJECTS[self.label.device.type]
-            ):
+    def whole(self, rows: Sequence[int]) -> list[Part]:
+        """These rooms with all their objects."""
+        return [Part(row, np.arange(self.counts[row])) for row in rows]
+
+    def in_focus(self, rows: Sequence[int], query: Query) -> list[Part]:
+        """These rooms without the objects that a listener with `focus` would mask."""
+        kept = spoken_of(query, self.label[None], self.trust[None])[0] | self.landmark
+        flags, ends = kept.cpu().numpy(), self.starts + self.counts
+        return [Part(row, flags[self.starts[row] : ends[row]].nonzero()[0]) for row in rows]
+
+    def batches(self, parts: Sequence[Part]) -> Iterator[list[Part]]:
+        """`parts` in batches of like size, so that a large room never pads the others."""
+        batch, padding, size = list[Part](), 0, 0
+        most = _BATCH_OBJECTS[self.label.device.type]
+        for part in sorted(parts, key=lambda part: -len(part.objects)):
+            padding += size - len(part.objects)
+            if batch and (padding > _PADDING or size * (len(batch) + 1) > most):
                 yield batch
                 batch = []
             if not batch:
-                padding, size = 0, count
-            batch.append(row)
+                padding, size = 0, len(part.objects)
+            batch.append(part)
         if batch:
             yield batch
 
-    def stack(self, rows: Sequence[int]) -> EncodedRooms:
-        """These rooms, padded into one batch."""
-        rooms = [self.rooms[row] for row in rows]
-        states, boxes, label, trust = (
-            pad_sequence([getattr(room, name) for room in rooms], batch_first=True)
-            for name in ("states", "boxes", "label", "trust")
+    def stack(self, parts: Sequence[Part]) -> EncodedRooms:
+        """These parts of rooms, padded into one batch."""
+        rows, device = [part.row for part in parts], self.label.device
+        own = stack_padded([part.objects for part in parts]).numpy()
+        size = own.shape[1]
+        objects, both, flat, mask = (
+            torch.from_numpy(array).to(device)
+            for array in (
+                own,
+                (own * self.counts[rows, None])[:, :, None] + own[:, None],
+                own + self.starts[rows, None],
+                np.arange(size) < np.array([[len(part.objects)] for part in parts]),
+            )
         )
-        size = states.shape[1]
-        pairs = states.new_zeros(len(rooms), size, size, rooms[0].pairs.shape[2])
-        for padded, room in zip(pairs, rooms, strict=True):
-            padded[: len(room.pairs), : len(room.pairs)] = room.pairs
-        label = self.label[list(rows)].gather(1, label.flatten(1)).view_as(label)
-        counts = torch.tensor([len(room.label) for room in rooms], device=states.device)
-        mask = torch.arange(size, device=states.device) < counts[:, None]
+        rooms = [self.rooms[row] for row in rows]
+        states = _gathered([room.states for room in rooms], objects)
+        pairs = _gathered([room.pairs for room in rooms], both.flatten(1)).float()
         semantic, contextual, place = states.unbind(2)
-        return EncodedRooms(semantic, contextual, place, pairs, boxes, label, trust, mask)
+        return EncodedRooms(
+            semantic,
+            contextual,
+            place,
+            pairs.unflatten(1, (size, size)),
+            self.boxes[flat],
+            self.label[flat],
+            self.trust[flat] * mask[..., None],
+            mask,
+        )
 
     def voters(self, rows: Sequence[int]) -> Voters:
         """The objects of these rooms, in one row without padding."""
         states = torch.cat([self.rooms[row].states for row in rows])[None]
         mask = torch.ones_like(states[:, :, 0, 0], dtype=torch.bool)
         return Voters(states[:, :, 0], states[:, :, 1], mask, mask)
+
+
+def _gathered(tables: Sequence[Tensor], rows: Tensor) -> Tensor:
+    """`rows` (R, K) of each of R tables, as (R, K, ...)."""
+    gathered = tables[0].new_empty(*rows.shape, *tables[0].shape[1:])
+    for table, own, out in zip(tables, rows, gathered, strict=True):
+        torch.index_select(table, 0, own, out=out)
+    return gathered

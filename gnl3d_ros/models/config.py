@@ -33,20 +33,26 @@ class TextConfig:
 
 
 @dataclass(frozen=True, config=STRICT)
-class Sizes:
-    """What both listeners have."""
+class LayerSizes:
+    """Of a transformer layer."""
 
     width: PositiveInt = 128
     heads: PositiveInt = 4
     feedforward: PositiveInt = 256
-    word_layers: NonNegativeInt = 2
-    """Trained layers on top of the text encoder. For GNL3D, an addition."""
-    label_matching: bool = True
-    """Addition: each object reads the words that resemble its label."""
 
     def __post_init__(self) -> None:
         if self.width % self.heads:
             raise ValueError("width must be a multiple of heads")
+
+
+@dataclass(frozen=True, config=STRICT)
+class Sizes(LayerSizes):
+    """What both listeners have."""
+
+    word_layers: NonNegativeInt = 2
+    """Trained layers on top of the text encoder. For GNL3D, an addition."""
+    label_matching: bool = True
+    """Addition: each object reads the words that resemble its label."""
 
 
 @dataclass(frozen=True, config=STRICT)
@@ -86,6 +92,8 @@ class GNL3DConfig(Sizes):
     """Addition: the room head also hears from the object that fits best."""
     relative_geometry: bool = True
     """Addition: frame-free features, which every layer weighs after reading the text."""
+    focus: bool = True
+    """Addition, with `label_matching`: a query attends only to what it may name, and landmarks."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -113,6 +121,7 @@ class AsphaltConfig(Sizes):
 
     multi_target: ClassVar[bool] = False
     relative_geometry: ClassVar[bool] = False
+    focus: ClassVar[bool] = False
     consensus_rooms: ClassVar[int | None] = 1
 
     def __post_init__(self) -> None:
@@ -144,8 +153,10 @@ BackboneConfig = Annotated[
 class Thresholds:
     """When a room, and an object in such a room, counts as a match."""
 
-    room: Share = 0.14
+    room: Share = 0.21
     object: Share = 0.5
+    name: Share = 0.78
+    """When a word counts as naming a label. At zero a room's best object need not be named."""
 
 
 @dataclass(frozen=True, config=STRICT)
@@ -158,3 +169,7 @@ class ModelConfig:
     thresholds: Thresholds = field(default_factory=Thresholds)
     classes: tuple[str, ...] = ()
     """What the point encoder can call an unlabelled object. Training fills this in."""
+    corrected: tuple[str, ...] = ()
+    """The labels that the corrector doubts and chooses from, if there is one. Likewise."""
+    namer: bool = False
+    """Whether there is a namer. Likewise."""

@@ -10,24 +10,27 @@ import torch
 from pydantic import TypeAdapter, ValidationError
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
-from torch import nn
+from torch import Tensor, nn
 
 from gnl3d_ros.assets import DEFAULT_MODEL
 from gnl3d_ros.errors import ModelError
 from gnl3d_ros.models.asphaltnet import AsphaltNet
 from gnl3d_ros.models.config import ModelConfig
 from gnl3d_ros.models.gnl3d import GNL3D
+from gnl3d_ros.models.inputs import MANY, RoomInput, room_input
 from gnl3d_ros.models.listener import Listener
+from gnl3d_ros.models.namer import Corrector, Namer
 from gnl3d_ros.models.pointnet import PointEncoder
-from gnl3d_ros.models.text import TextEncoder
+from gnl3d_ros.models.text import TextEncoder, plain_label
 from gnl3d_ros.models.unet import SparseUNet
+from gnl3d_ros.scene.room import Room
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG, WEIGHTS, TEXT_ENCODER = "config.json", "model.safetensors", "text_encoder"
 
 
 class Model(nn.Module):
-    """The two encoders and the listener."""
+    """The two encoders, the listener, and the classifiers that supply or correct labels."""
 
     def __init__(self, config: ModelConfig, text: TextEncoder) -> None:
         super().__init__()
@@ -44,10 +47,34 @@ class Model(nn.Module):
             if config.listener.name == "asphaltnet"
             else GNL3D(config.listener, *widths)
         )
+        self.namer = Namer(config.points.width, classes) if config.namer else None
+        self.corrector: Corrector | None = None
+        if config.corrected:
+            self.add_corrector(config.corrected)
+
+    def add_corrector(self, labels: tuple[str, ...]) -> Corrector:
+        """Give the model an untrained corrector of these labels."""
+        self.config = replace(self.config, corrected=labels)
+        self.corrector = Corrector(2 * self.text.width, len(labels))
+        return self.corrector
+
+    def room_input(self, room: Room) -> RoomInput:
+        """What the listener is told of a room on a map. Training uses neither classifier."""
+        if self.namer is None and self.corrector is None:
+            return room_input(room, self.config, self.points.describe)
+        corrections = self.corrector.name(room, self.text) if self.corrector else None
+        return room_input(room, self.config, self._describe, MANY, corrections)
+
+    def _describe(self, room: Room) -> tuple[Tensor, Tensor]:
+        features, logits = self.points.describe(room)
+        unlabelled = not all(map(plain_label, room.labels))
+        if unlabelled and self.namer and isinstance(self.points, PointEncoder):
+            logits = self.namer.name(room, self.points)
+        return features, logits
 
     def own(self) -> nn.Module:
         """The parts that the weights file holds."""
-        return nn.ModuleDict({"points": self.points, "listener": self.listener})
+        return nn.ModuleDict({name: part for name, part in self.named_children() if name != "text"})
 
 
 def complaints(error: ValidationError) -> str:
@@ -114,11 +141,19 @@ def _read_config(path: Path) -> ModelConfig:
             f"{path.parent} is not a model folder: cannot read {path.name}: {error}"
         ) from error
     version = stored.pop("format_version", None) if isinstance(stored, dict) else None
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
-            f"{path} has format_version {version}; this release reads {FORMAT_VERSION}"
+            f"{path} has format_version {version}; this release reads 1 to {FORMAT_VERSION}"
         )
     try:
-        return TypeAdapter(ModelConfig).validate_python(stored)
+        config = TypeAdapter(ModelConfig).validate_python(stored)
     except ValidationError as error:
         raise ModelError(f"{path}: {complaints(error)}") from error
+    return _from_version_1(config) if version == 1 else config
+
+
+def _from_version_1(config: ModelConfig) -> ModelConfig:
+    """Such a listener attends to every object, and its room scores take no account of names."""
+    if config.listener.name == "gnl3d":
+        config = replace(config, listener=replace(config.listener, focus=False))
+    return replace(config, thresholds=replace(config.thresholds, name=0))

@@ -9,6 +9,7 @@ from torch.nn.functional import pad
 from gnl3d_ros.models.between import Between
 from gnl3d_ros.models.config import GNL3DConfig
 from gnl3d_ros.models.consensus import ConsensusAggregation, ConsensusRefinement, GlobalAttention
+from gnl3d_ros.models.focus import landmarks, spoken_of
 from gnl3d_ros.models.geometry import feature_counts
 from gnl3d_ros.models.inputs import RoomBatch
 from gnl3d_ros.models.layers import (
@@ -136,7 +137,8 @@ class Fusion(nn.Module):
         x = self.norm(x)
         logits = self.object_head(x[:, tokens:]).float().masked_fill(~rooms.mask[..., None], -1e4)
         evidence = logits[..., 1:].logsumexp(dim=1).sum(dim=1)
-        return Scores(self.room_head(x[:, 0])[:, 0] + evidence, logits[..., 0], tuple(states))
+        room = self.room_head(x[:, 0])[:, 0] + evidence
+        return Scores(room, logits[..., 0], tuple(states), attended=rooms.mask)
 
 
 class GNL3D(Listener):
@@ -152,6 +154,7 @@ class GNL3D(Listener):
         self.refinement = ConsensusRefinement(config) if config.group == "consensus" else None
         self.attention = GlobalAttention(config) if config.group == "attention" else None
         self.fusion = Fusion(config)
+        self.focuses = config.focus and config.label_matching
 
     def screen(self, query: Query, label: Tensor, summary: Tensor) -> Tensor | None:
         if self.relevance is None or query.match is None:
@@ -172,6 +175,9 @@ class GNL3D(Listener):
         count, pairs = len(rooms.mask), Pairs(rooms.pairs)
         if self.attention is not None:
             rooms = replace(rooms, contextual=self.attention(rooms.contextual, consensus))
+        if self.focuses:
+            mask = spoken_of(query, rooms.label, rooms.trust) | landmarks(rooms.boxes, rooms.mask)
+            rooms = replace(rooms, mask=mask, trust=rooms.trust * mask[..., None])
         objects, affinity = self._named(query, rooms)
         if self.traits is not None:
             objects = objects + self.traits(query.states, affinity, rooms.place)

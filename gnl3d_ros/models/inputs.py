@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,9 +17,23 @@ from gnl3d_ros.scene.geometry import Floats, Ints
 from gnl3d_ros.scene.room import Room
 from gnl3d_ros.scene.survey import Survey
 
-GUESSES = 5
-"""How many classes stand in for the label of an unlabelled object."""
-_LEAST_CHANCE = 0.02
+
+class Guesses(NamedTuple):
+    """How many classes stand in for a missing label, and the least probability of one."""
+
+    most: int
+    least: float
+
+    def of(self, logits: Tensor, classes: Sequence[str]) -> tuple[NDArray[np.object_], Floats]:
+        """The `labels` and `trust` of objects with these logits (N, classes)."""
+        chances, rows = pad(logits.float().cpu().softmax(dim=1), (0, self.most)).topk(self.most)
+        trust = (chances - self.least).relu().sqrt().numpy()
+        names = np.array([*classes, *[""] * self.most], dtype=object)[rows.numpy()]
+        return np.where(trust > 0, names, ""), trust
+
+
+FEW, MANY = Guesses(5, 0.02), Guesses(12, 0.005)
+"""Those of the point encoder, and those of the classifiers that see the whole room."""
 
 Backbone = Callable[[Room], tuple[Tensor, Tensor]]
 """The point features and class logits of a room's objects."""
@@ -37,9 +52,9 @@ class RoomInput:
     points: Floats
     """(N, P): the point encoder's features, zero for boxes."""
     labels: NDArray[np.object_]
-    """(N, GUESSES): the given label and empty texts, or else the likeliest classes."""
+    """(N, guesses): the given label and empty texts, or else the likeliest classes."""
     trust: Floats
-    """(N, GUESSES): 1 for a given label, else the root of each class's probability."""
+    """(N, guesses): 1 for a given label, else the root of each class's probability."""
 
     def rows(self, rows: Ints) -> "RoomInput":
         """Only these objects, still described as part of the whole room."""
@@ -76,20 +91,28 @@ class RoomBatch:
 
 
 @torch.no_grad()
-def room_input(room: Room, config: ModelConfig, backbone: Backbone) -> RoomInput:
-    """Everything about a room that no query changes. It must have at least one object."""
-    labels = np.full((len(room), GUESSES), "", dtype=object)
+def room_input(
+    room: Room,
+    config: ModelConfig,
+    backbone: Backbone,
+    guesses: Guesses = FEW,
+    corrections: Tensor | None = None,
+) -> RoomInput:
+    """Everything about a room that no query changes. It must have at least one object.
+
+    `corrections` are the corrector's logits, which replace the labels that it knows.
+    """
+    labels = np.full((len(room), guesses.most), "", dtype=object)
     labels[:, 0] = [plain_label(label) for label in room.labels]
-    trust = (labels != "").astype(np.float32)
+    trust, blank = (labels != "").astype(np.float32), labels[:, 0] == ""
     points = np.zeros((len(room), config.points.width), dtype=np.float16)
+    if corrections is not None:
+        known = blank | np.isin(labels[:, 0], config.corrected)
+        labels[known], trust[known] = guesses.of(corrections[known], config.corrected)
     if room.cloud is not None:
-        features, logits = (part.float().cpu() for part in backbone(room))
-        points[:] = features.numpy()
-        chances, guesses = pad(logits.softmax(dim=1), (0, GUESSES)).topk(GUESSES)
-        blank = labels[:, 0] == ""
-        trust[blank] = (chances - _LEAST_CHANCE).relu().sqrt().numpy()[blank]
-        names = np.array([*config.classes, *[""] * GUESSES], dtype=object)[guesses.numpy()]
-        labels[blank] = np.where(trust > 0, names, "")[blank]
+        features, logits = backbone(room)
+        points[:] = features.float().cpu().numpy()
+        labels[blank], trust[blank] = guesses.of(logits[blank], config.classes)
     survey, relative = Survey(room), config.listener.relative_geometry
     objects, pairs = describe(survey, labels[:, 0].tolist(), room.colors, relative)
     boxes = np.hstack([survey.centers, survey.sizes])

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid, pad
+from torch.nn.functional import logsigmoid
 
-from gnl3d_ros.models.config import GNL3DConfig, Sizes
+from gnl3d_ros.models.config import GNL3DConfig, LayerSizes
 from gnl3d_ros.models.geometry import feature_counts
 
 
@@ -18,21 +18,30 @@ def key_bias(mask: Tensor) -> Tensor:
 
 def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     """Two linear layers."""
-    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
+    return nn.Sequential(
+        nn.Linear(inputs, hidden), nn.ReLU(inplace=True), nn.Linear(hidden, outputs)
+    )
 
 
 def _split(x: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
     """(B, S, parts * D) as `parts` tensors (B, heads, S, D / heads)."""
-    return x.unflatten(2, (parts, heads, -1)).permute(2, 0, 3, 1, 4).unbind()
+    # One copy here spares one in each product that follows.
+    return x.view(*x.shape[:2], parts, heads, -1).permute(2, 0, 3, 1, 4).contiguous().unbind()
 
 
-def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
-    """The heads' outputs (B, T, D) and their weights (B, H, T, S).
+def _attend(
+    query: Tensor, key: Tensor, value: Tensor, bias: Tensor, last: Tensor | None = None
+) -> tuple[Tensor, Tensor]:
+    """The heads' outputs (B, T, D) and their weights (B, H, T, S). `last` biases the last tokens.
 
     Torch's fused attention does not give the weights, and on a CPU its bf16 gradient is slow.
     """
-    logits = (query * query.shape[3] ** -0.5) @ key.transpose(2, 3)
-    attention = (logits + bias.to(logits.dtype)).softmax(dim=3).to(value.dtype)
+    logits = torch.add(
+        bias.to(query.dtype), query @ key.transpose(2, 3), alpha=key.shape[3] ** -0.5
+    )
+    if last is not None:
+        logits[..., -last.shape[2] :, -last.shape[3] :].add_(last)
+    attention = logits.softmax(dim=3).to(value.dtype)
     return (attention @ value).transpose(1, 2).flatten(2), attention
 
 
@@ -51,7 +60,7 @@ class Pairs:
 class SpatialAttention(nn.Module):
     """3D-VisTA's term for attention logits: each object weighs the features of its pairs."""
 
-    def __init__(self, config: Sizes) -> None:
+    def __init__(self, config: LayerSizes) -> None:
         super().__init__()
         self.heads = config.heads
         self.weights = nn.Linear(config.width, config.heads * (feature_counts(False)[1] + 1))
@@ -69,7 +78,7 @@ class RelationalAttention(nn.Module):
     An anchor has read which relation it anchors, so its weights say which pairs would fit.
     """
 
-    def __init__(self, config: Sizes) -> None:
+    def __init__(self, config: LayerSizes) -> None:
         super().__init__()
         self.heads, features = config.heads, feature_counts(True)[1]
         self.weights = nn.Linear(config.width, 2 * config.heads * features)
@@ -98,7 +107,9 @@ class EncoderLayer(nn.Module):
     """Self-attention, then a feed-forward network. With `geometry`, objects are the last tokens."""
 
     def __init__(
-        self, config: Sizes, geometry: type[SpatialAttention | RelationalAttention] | None = None
+        self,
+        config: LayerSizes,
+        geometry: type[SpatialAttention | RelationalAttention] | None = None,
     ) -> None:
         super().__init__()
         self.heads = config.heads
@@ -130,19 +141,18 @@ class EncoderLayer(nn.Module):
         start = x.shape[1] - pairs.features.shape[1]
         objects = x[:, start:].contiguous()
         scores = self.geometry(objects, pairs)
-        mixed, attention = _attend(
-            query, key, value, bias.to(scores.dtype) + pad(scores, (start, 0, start, 0))
-        )
-        if isinstance(self.geometry, SpatialAttention):
-            return self.out(mixed)
-        kept = self.geometry.attended(attention[..., start:, start:], scores, pairs)
-        return self.out(mixed) + pad(kept, (0, 0, start, 0))
+        mixed, attention = _attend(query, key, value, bias, scores)
+        mixed = self.out(mixed)
+        if isinstance(self.geometry, RelationalAttention):
+            kept = self.geometry.attended(attention[..., start:, start:], scores, pairs)
+            mixed[:, start:].add_(kept)
+        return mixed
 
 
 class CrossAttention(nn.Module):
     """Plain multi-head attention from queries to a memory."""
 
-    def __init__(self, config: Sizes) -> None:
+    def __init__(self, config: LayerSizes) -> None:
         super().__init__()
         self.heads = config.heads
         self.query, self.out = (

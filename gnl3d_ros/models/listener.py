@@ -77,6 +77,8 @@ class Scores:
     """(R, N, 3) likewise: from each object to the target, if the listener predicts that itself."""
     words: Tensor | None = None
     """(R, T, D), if the listener's word losses follow the fusion."""
+    attended: Tensor | None = None
+    """(R, N): the objects that took part, if not all did. No other can be a target."""
 
 
 def for_each_room(of_groups: Tensor, rooms: int) -> Tensor:
@@ -91,6 +93,9 @@ class Listener(nn.Module):
 
     Rooms lie in order of their group, K for each of G sentences. A query on a map has G = 1.
     """
+
+    focuses = False
+    """Whether `forward` attends only to the objects in focus."""
 
     def __init__(
         self, config: Sizes, text_width: int, scene: nn.Module, sentence: nn.Module

@@ -1,6 +1,6 @@
 """GNL3D's two losses, AsphaltNet's offset and span losses, and the compact model's extra ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from pydantic import NonNegativeFloat
@@ -36,6 +36,8 @@ class LossWeights:
     hues: NonNegativeFloat = 0.3
     """Which colour each object has, and each noun is said to have."""
     relevance: NonNegativeFloat = 0.4
+    own_names: NonNegativeFloat = 0.0
+    """Some word of a sentence from a file names its target's label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,18 @@ class Truth:
     def parsed(self) -> Tensor:
         """(G, 1): the sentence has its nouns marked."""
         return self.nouns.any(dim=1, keepdim=True)
+
+    def among(self, attended: Tensor) -> "Truth":
+        """What there is to learn from these objects (R, N). A room without its target is moot."""
+        best = self.best & attended
+        lost = self.exists & ~best.any(dim=1)
+        return replace(
+            self,
+            exists=self.exists & ~lost,
+            certain=self.certain & ~lost,
+            targets=self.targets & attended,
+            best=best,
+        )
 
 
 def _mean(values: Tensor, chosen: Tensor) -> Tensor:
@@ -138,6 +152,8 @@ class Losses(nn.Module):
         truth: Truth,
     ) -> dict[str, Tensor]:
         """Each loss by the name of its weight, already weighed."""
+        attended = rooms.mask if scores.attended is None else scores.attended
+        whole, truth = truth, truth.among(attended)
         states = [self.norm(state) for state in scores.states]
         offsets = scores.offsets if self.offset is None else map(self.offset, states)
         words = query.states if scores.words is None else self.norm(scores.words)
@@ -147,12 +163,14 @@ class Losses(nn.Module):
         losses = {
             "room": room_loss(scores.room, truth),
             "selection": selection_loss(scores.objects, truth),
-            "offset": torch.stack([offset_loss(own, truth, rooms.mask) for own in offsets]).mean(),
+            "offset": torch.stack([offset_loss(own, truth, attended) for own in offsets]).mean(),
             "span": span_loss(self.span(words)[..., 0], span, mask),
             **self._of_meaning(query, rooms, states[0], truth),
         }
         if self.kind is not None:
             losses["sentence_class"] = cross_entropy(self.kind(words[:, 0]).float(), kind)
+        if self.weights.own_names and query.match is not None:
+            losses["own_names"] = _naming_loss(query.match, rooms, whole)
         if self.multi_target:
             losses["objects"] = object_loss(scores.objects, truth)
         if relevance is not None:
@@ -180,6 +198,12 @@ class Losses(nn.Module):
             # A guessed label says too little of its object to teach what words mean.
             losses["match"] = (wrong * (known & (rooms.trust[..., 0] == 1))).sum(dim=1).mean() / 3
         return losses
+
+
+def _naming_loss(match: Tensor, rooms: EncodedRooms, truth: Truth) -> Tensor:
+    logits = match[..., 0].amax(dim=1)[rooms.label[..., 0]]
+    spoken = truth.exists[:, None] & ~for_each_room(truth.parsed, len(logits))
+    return _mean(_binary(logits, truth.best), truth.best & spoken & (rooms.trust[..., 0] == 1))
 
 
 def _hue_loss(traits: TraitMatch, query: Query, rooms: EncodedRooms, truth: Truth) -> Tensor:

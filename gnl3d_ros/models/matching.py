@@ -21,7 +21,7 @@ def _likeness(words: Words, labels: Labels) -> Tensor:
     """Fixed measures (G, L, W, _LIKENESSES) of how each word resembles each label."""
 
     def dots(of_labels: Tensor, of_words: Tensor) -> tuple[Tensor, ...]:
-        return torch.einsum("glke,gwe->kglw", of_labels, of_words).unbind()
+        return (of_labels.flatten(1, 2) @ of_words.transpose(1, 2)).unflatten(1, (-1, 2)).unbind(2)
 
     whole, last = dots(labels.meaning, words.meaning)
     spelt, spelt_last = dots(labels.spelling, normalize(words.spelling, dim=2))

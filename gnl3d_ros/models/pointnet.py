@@ -164,8 +164,12 @@ class PointEncoder(nn.Module):
     def describe(self, room: Room, rng: np.random.Generator | None = None) -> tuple[Tensor, Tensor]:
         """The same for the objects of a room, which `rng` distorts if it is given."""
         objects = object_points(room, self.config.points)
-        objects = (distorted(objects, rng) if rng else objects).to(self.classify.weight.device)
-        parts = [self(objects[at : at + _BATCH]) for at in range(0, len(room), _BATCH)]
+        return self.encode(distorted(objects, rng) if rng else objects)
+
+    def encode(self, objects: ObjectPoints) -> tuple[Tensor, Tensor]:
+        """The same for any number of objects, a batch at a time."""
+        objects = objects.to(self.classify.weight.device)
+        parts = [self(objects[at : at + _BATCH]) for at in range(0, len(objects), _BATCH)]
         features, logits = map(torch.cat, zip(*parts, strict=True))
         return features, logits
 

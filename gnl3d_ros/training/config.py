@@ -101,7 +101,9 @@ class RunConfig:
     """What a YAML file given to `gnl3d train` holds."""
 
     seed: NonNegativeInt = 0
-    steps: PositiveInt = 6400
+    steps: PositiveInt = 7400
+    focus_steps: NonNegativeInt = 1000
+    """A new listener's `focus` is on only in this many last steps, and in a quarter at most."""
     checkpoint_steps: PositiveInt = 400
     """Validate and save this often."""
     mixed_precision: Literal["no", "bf16"] = "bf16"
@@ -115,6 +117,13 @@ class RunConfig:
     optimizer: OptimizerConfig = field(default_factory=OptimizerConfig)
     curriculum: CurriculumConfig = field(default_factory=CurriculumConfig)
     losses: LossWeights = field(default_factory=LossWeights)
+
+    @property
+    def first_cycle(self) -> int:
+        """The steps before the focus begins, with a second cycle of the learning rate."""
+        listener = self.model.listener
+        late = listener.focus and listener.label_matching and self.start_from is None
+        return self.steps - min(self.focus_steps, self.steps // 4) * late
 
 
 def read_config(source: str) -> RunConfig:

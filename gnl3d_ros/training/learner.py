@@ -15,10 +15,11 @@ from gnl3d_ros.models.folder import Model
 from gnl3d_ros.models.listener import Scores, Voters
 from gnl3d_ros.models.losses import Losses
 from gnl3d_ros.training.batches import Batch
-from gnl3d_ros.training.config import OptimizerConfig, RunConfig
+from gnl3d_ros.training.config import OptimizerConfig, RunConfig, checked_config
 from gnl3d_ros.training.curriculum import most_relevant, visible_rooms
 
 _TEXT_RATE = 0.1  # of the learning rate, for a text encoder that trains
+_FOCUS_RATE = 0.3  # of it, in the second cycle
 _LEAST_MATRIX = 24
 
 
@@ -79,13 +80,12 @@ def build_optimizers(learner: Learner, config: OptimizerConfig) -> list[torch.op
 
 def learning_rate(config: RunConfig, step: int) -> float:
     """The rate for `step`, counted from zero."""
-    settings, left = config.optimizer, 1 - step / config.steps
+    settings, steps, peak = config.optimizer, config.first_cycle, config.optimizer.learning_rate
+    if step >= steps:
+        step, steps, peak = step - steps, config.steps - steps, _FOCUS_RATE * peak
+    left = 1 - step / steps
     fall = min(left / 0.8, 1) if settings.decay == "linear" else math.sin(left * math.pi / 2) ** 2
-    return settings.learning_rate * min((step + 1) / (settings.warmup + 1), 1) * fall
-
-
-def _recipe(config: RunConfig) -> str:
-    return json.dumps(asdict(config), sort_keys=True)
+    return peak * min((step + 1) / (settings.warmup + 1), 1) * fall
 
 
 def save_checkpoint(
@@ -104,7 +104,7 @@ def save_checkpoint(
     save_file(
         {k: v.contiguous() for k, v in tensors.items()},
         partial,
-        {"step": str(step), "config": _recipe(config)},
+        {"step": str(step), "config": json.dumps(asdict(config))},
     )
     partial.replace(path)
 
@@ -118,7 +118,7 @@ def checkpoint_step(path: Path, config: RunConfig) -> int:
             stored = file.metadata() or {}
     except SafetensorError as error:
         raise ValueError(f"{path} is not a checkpoint: {error}") from error
-    if json.loads(stored.get("config", "{}")) != json.loads(_recipe(config)):
+    if checked_config(json.loads(stored.get("config", "null"))) != config:
         raise ValueError(f"{path.parent} holds a run with another config; choose a new folder")
     return int(stored["step"])
 

@@ -1,7 +1,7 @@
 """Pretraining of the point encoder, as a classifier of the objects in labelled clouds."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from tqdm import trange
 
-from gnl3d_ros.data.catalog import kinds
-from gnl3d_ros.data.layout import Item, furnish
+from gnl3d_ros.data.found import loosened
+from gnl3d_ros.data.layout import furnish
 from gnl3d_ros.data.scans import scan
 from gnl3d_ros.models.object_points import ObjectPoints, object_points
 from gnl3d_ros.models.pointnet import PointEncoder
@@ -21,15 +21,6 @@ from gnl3d_ros.scene.room import Room
 
 _HELD_OUT = 0.04  # of the rooms
 _COLOURLESS = 0.4  # of the objects
-# The most that a side may grow where a scan often takes in more: a headboard, a pedestal.
-_GROWTH = {
-    "bed": (0.2, 0.1, 0.9),
-    "curtain": (2.0, 1.0, 0.1),
-    "pillow": (0.5, 0.5, 0.4),
-    "sink": (0.2, 0.2, 2.5),
-    "trash can": (0.6, 0.6, 0.9),
-    "window": (1.0, 1.0, 0.3),
-}
 
 
 @dataclass(frozen=True)
@@ -41,6 +32,8 @@ class PointTraining:
     batch: int = 96
     """Objects. The UNet takes a whole room in each step."""
     learning_rate: float = 6e-3
+    namer: bool = True
+    """With PointNet++ and generated rooms, also train the namer, on as many rooms and steps."""
 
     def __post_init__(self) -> None:
         for name, least in (("rooms", 2), ("steps", 1), ("batch", 2)):
@@ -85,7 +78,7 @@ def train_point_encoder(
         else:
             encoder.load_state_dict(PointEncoder(encoder.config, len(classes)).state_dict())
             steps = _by_object(encoder.to(device), taught, settings.batch)
-        _fit(encoder, steps, settings)
+        fit(encoder, steps, settings)
     with torch.no_grad():
         right = [
             (encoder.describe(room)[1].argmax(dim=1).cpu() == labels)[labels >= 0]
@@ -94,8 +87,11 @@ def train_point_encoder(
     return torch.cat(right).float().mean().item()
 
 
-def _fit(
-    encoder: nn.Module, steps: Iterator[tuple[Tensor, Tensor]], settings: PointTraining
+def fit(
+    encoder: nn.Module,
+    steps: Iterator[tuple[Tensor, Tensor]],
+    settings: PointTraining,
+    name: str = "point encoder",
 ) -> None:
     """Learn from `steps`, which gives logits and their classes."""
     optimizer = torch.optim.AdamW(encoder.parameters(), settings.learning_rate, weight_decay=0.05)
@@ -103,7 +99,7 @@ def _fit(
         optimizer, settings.learning_rate, total_steps=settings.steps + 1, pct_start=0.15
     )
     encoder.train()
-    for _ in (bar := trange(settings.steps, desc="point encoder")):
+    for _ in (bar := trange(settings.steps, desc=name)):
         logits, labels = next(steps)
         loss = cross_entropy(logits, labels.to(logits.device), label_smoothing=0.05)
         optimizer.zero_grad()
@@ -126,7 +122,7 @@ def _by_object(
         raise ValueError("the rooms hold none of the classes")
     while True:
         rows = torch.randint(len(labels), (batch,))
-        yield encoder(_varied(objects[rows]).to(encoder.classify.weight.device))[1], labels[rows]
+        yield encoder(varied(objects[rows]).to(encoder.classify.weight.device))[1], labels[rows]
 
 
 def _by_room(
@@ -141,29 +137,11 @@ def _by_room(
 
 def _scans(count: int, rng: np.random.Generator) -> Iterator[Room]:
     for _ in trange(count, desc="scans"):
-        items = [_loosened(item, rng) for item in furnish(rng)]
+        items = [loosened(item, rng) for item in furnish(rng)]
         yield scan("generated", items, rng, wear=rng.uniform(0.3, 1.4))
 
 
-def _loosened(item: Item, rng: np.random.Generator) -> Item:
-    """Askew, thickened as a scanner thickens things, and of a less usual size."""
-    if kinds()[item.kind].place == "structure":
-        return replace(
-            item, size=(item.size[0], item.size[1] + rng.exponential(0.04), item.size[2])
-        )
-    growth = 1 + rng.random() ** 2 * np.array(_GROWTH.get(item.kind, (0.15, 0.15, 0.15)))
-    width, depth, height = item.size * growth * rng.lognormal(-0.03, 0.09, 3)
-    depth += rng.exponential(0.025)
-    rise = (height - item.size[2]) / 2 * (-1 if kinds()[item.kind].shape == "basin" else 1)
-    return replace(
-        item,
-        center=(*item.center[:2], max(item.center[2] + rise, height / 2)),
-        size=(width + rng.exponential(0.015), depth, height),
-        yaw=item.yaw + rng.normal(0, 0.02 if width > 1.2 or rng.random() < 0.6 else 0.35),
-    )
-
-
-def _varied(objects: ObjectPoints) -> ObjectPoints:
+def varied(objects: ObjectPoints) -> ObjectPoints:
     """Mirrored, stretched, reordered, and often without colour."""
     count, points = objects.xyz.shape[:2]
     order = torch.randperm(points)

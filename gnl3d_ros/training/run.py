@@ -1,4 +1,4 @@
-"""`gnl3d train`: the point encoder first, then the listener."""
+"""`gnl3d train`: the first stages, then the listener."""
 
 import json
 from collections import defaultdict
@@ -9,13 +9,11 @@ from pathlib import Path
 
 import torch
 from accelerate import Accelerator
-from safetensors.torch import load_file, save_file
 from tqdm import trange
 
 from gnl3d_ros.data.catalog import kinds
 from gnl3d_ros.data.own import OwnData, own_data
-from gnl3d_ros.models.folder import WEIGHTS, Model, load_model, save_model
-from gnl3d_ros.models.text import TextEncoder, plain_label
+from gnl3d_ros.models.folder import WEIGHTS, save_model
 from gnl3d_ros.training.batches import batch_of
 from gnl3d_ros.training.config import AugmentConfig, RunConfig, read_config
 from gnl3d_ros.training.corpus import Corpus, Draft
@@ -29,16 +27,11 @@ from gnl3d_ros.training.learner import (
     save_checkpoint,
 )
 from gnl3d_ros.training.metrics import validate
-from gnl3d_ros.training.points import train_point_encoder
 from gnl3d_ros.training.prepared import prepared_rooms
+from gnl3d_ros.training.stages import first_model
 from gnl3d_ros.viz.curves import draw_curves
 
-CHECKPOINT, POINT_ENCODER, LOG, CURVES = (
-    "checkpoint.safetensors",
-    "point_encoder.safetensors",
-    "log.jsonl",
-    "curves.png",
-)
+CHECKPOINT, LOG, CURVES = "checkpoint.safetensors", "log.jsonl", "curves.png"
 _GRADIENT_NORM = 2.0
 
 
@@ -84,7 +77,7 @@ class Run:
             raise ValueError("data.batches_per_step must be a multiple of the number of processes")
         out.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(config.seed)
-        self.model = self._first_model().to(accelerator.device).eval()
+        self.model = first_model(config, self.own, out, accelerator).to(accelerator.device).eval()
         classes = len(self.own.lexicon.kinds if self.own else kinds()) + 1
         self.learner = Learner(self.model, config, classes).to(accelerator.device)
         self.optimizers = build_optimizers(self.learner, config.optimizer)
@@ -127,39 +120,15 @@ class Run:
                 history.clear()
         return self.accelerator.wait_for_everyone()
 
-    def _first_model(self) -> Model:
-        config, stored = self.config, self.out / POINT_ENCODER
-        if config.start_from is not None:
-            return load_model(None if config.start_from == "default" else config.start_from)
-        # Without generated rooms, the point encoder learns the map's classes from its clouds.
-        scenes = self.own.scenes[: self.own.plain] if self.own and not config.data.rooms else []
-        rooms = [scene.room for scene in scenes if scene.room.cloud]
-        classes = sorted({plain_label(own) for room in rooms for own in room.labels} - {""})
-        model = Model(
-            replace(config.model, classes=tuple(classes or kinds())), TextEncoder(config.model.text)
-        )
-        if config.points is None:
-            return model
-        with self.accelerator.main_process_first():
-            if not stored.exists():
-                encoder, device = model.points.requires_grad_(True), self.accelerator.device
-                accuracy = train_point_encoder(
-                    encoder, model.config.classes, config.points, config.seed, device, rooms
-                )
-                self.accelerator.print(f"point encoder: {accuracy:.1%} right on held-out scans")
-                partial = stored.with_suffix(".partial")
-                save_file(encoder.requires_grad_(False).state_dict(), partial)
-                partial.replace(stored)
-            model.points.load_state_dict(load_file(stored))
-        return model
-
     def learn(self, corpus: Corpus) -> dict[str, float]:
         """One step of the optimisers, on this process's share of the step's batches."""
         config, accelerator = self.config, self.accelerator
         lanes = range(
             accelerator.process_index, config.data.batches_per_step, accelerator.num_processes
         )
-        progress, own = self.step / config.steps, config.own
+        progress, own = self.step / config.first_cycle, config.own
+        if config.first_cycle < config.steps:
+            self.model.listener.focuses = progress >= 1
         negatives = negative_share(config.curriculum, progress)
         other_share = own.other_share * (progress / own.fade if progress < own.fade else 1)
         for lane in lanes:

@@ -11,9 +11,9 @@ from gnl3d_ros.models import losses
 from gnl3d_ros.models.between import corridor
 from gnl3d_ros.models.config import GNL3DConfig, Thresholds
 from gnl3d_ros.models.consensus import ConsensusAggregation, DynamicWeights, GlobalAttention
-from gnl3d_ros.models.decoding import decode
+from gnl3d_ros.models.decoding import decode, doubting_names
 from gnl3d_ros.models.layers import CrossAttention, Pairs, SpatialAttention, key_bias
-from gnl3d_ros.models.linear import quicken
+from gnl3d_ros.models.linear import quicken, quickly
 from gnl3d_ros.models.listener import Scores, Voters
 from gnl3d_ros.training.config import CurriculumConfig
 from gnl3d_ros.training.curriculum import most_relevant, negative_share, visible_rooms
@@ -130,14 +130,29 @@ def test_decoding_takes_objects_only_from_rooms_over_the_threshold(multi_target,
     )
 
 
+def test_a_room_loses_odds_only_if_no_word_names_a_label_of_its_best_object():
+    match = torch.tensor([[0.0, 0.0], [0.1, 0.9], [0.7, 0.2]]).logit()[..., None]  # label, token
+    label = torch.tensor([[[1, 0], [2, 0]], [[1, 0], [2, 0]], [[2, 0], [2, 1]]])
+    scores = Scores(torch.zeros(3), torch.tensor([[1.0, 0], [0, 1], [0, 1]]))
+    for name, expected in ((0.8, [0, -4, 0]), (0.6, [0, 0, 0])):
+        doubted = doubting_names(
+            scores,
+            SimpleNamespace(match=match),
+            SimpleNamespace(label=label),
+            Thresholds(name=name),
+        )
+        assert doubted.room.tolist() == expected
+
+
 @pytest.mark.parametrize("rows", [3, 64, 70])
-@pytest.mark.parametrize("frozen", [True, False])
-def test_quickened_layers_give_the_same_product(rows, frozen):
-    layer, x = torch.nn.Linear(128, 384).requires_grad_(not frozen), torch.randn(rows, 2, 128)
-    expected = layer(x.transpose(0, 1))
-    quicken(layer)
-    with torch.inference_mode():
-        torch.testing.assert_close(layer(x.transpose(0, 1)), expected)
+@pytest.mark.parametrize(("half", "tolerance"), [(True, 0.03), (False, 1e-5)])
+def test_quickened_layers_give_the_same_product(rows, half, tolerance):
+    layer, x = torch.nn.Linear(128, 384), torch.randn(rows, 2, 128).transpose(0, 1)
+    expected = layer(x)
+    quicken(layer, half)
+    assert layer(x).equal(expected)  # until it is asked for
+    with torch.inference_mode(), quickly():
+        torch.testing.assert_close(layer(x), expected, atol=tolerance, rtol=0)
 
 
 def test_between_measures_a_box_against_the_corridor_of_two_others():

@@ -8,6 +8,7 @@ from sample_rooms import found, moved, named, office, renumbered
 from gnl3d_ros import Grounder, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.models.cache import RoomIndex, encode_room
+from gnl3d_ros.models.folder import load_model
 from gnl3d_ros.models.listener import Voters
 
 TEXTS = [
@@ -39,12 +40,13 @@ def test_padding_changes_no_score(shipped_model, scenes):
     )
     listener, small = shipped_model.listener, index.names.index(rooms[0].name)
     query = listener.hear(shipped_model.text([TEXTS[0]]), index.labels)
-    consensus, both = listener.agree(query, index.voters([0, 1])), index.stack([0, 1])
+    consensus, both = listener.agree(query, index.voters([0, 1])), index.stack(index.whole([0, 1]))
     voters = Voters(both.semantic, both.contextual, both.mask, both.mask)
     torch.testing.assert_close(listener.agree(query, voters), consensus, atol=1e-4, rtol=0)
 
     alone, padded = (
-        listener(query, consensus, index.stack(rows)) for rows in ([small], [small, 1 - small])
+        listener(query, consensus, index.stack(index.whole(rows)))
+        for rows in ([small], [small, 1 - small])
     )
     assert padded.objects.shape[1] > alone.objects.shape[1]
     torch.testing.assert_close(
@@ -107,6 +109,32 @@ def test_skipping_hopeless_rooms_keeps_the_targets(shipped_model, scenes, text):
     assert found(answer(shipped_model, rooms, text)) == found(
         answer(shipped_model, rooms, text, exact=True)
     )
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_leaving_out_the_objects_that_are_out_of_focus_changes_no_score(
+    shipped_model, scenes, text
+):
+    with torch.inference_mode():
+        rooms = {room.name: encode_room(shipped_model, room) for room in named(scenes[:6])}
+        index, listener = RoomIndex(shipped_model, rooms), shipped_model.listener
+        query = listener.hear(shipped_model.text([text]), index.labels)
+        consensus, parts = listener.agree(query, index.voters([0])), index.in_focus(range(6), query)
+        some, every = (
+            listener(query, consensus, index.stack(own)) for own in (parts, index.whole(range(6)))
+        )
+    assert some.attended.sum() == every.attended.sum() < index.counts.sum()
+    torch.testing.assert_close(some.room, every.room, atol=0.02, rtol=0)
+    torch.testing.assert_close(
+        some.objects[some.attended], every.objects[every.attended], atol=0.02, rtol=0
+    )
+
+
+def test_an_exact_grounder_is_unchanged_by_a_default_one_that_shares_its_model():
+    model = load_model()
+    before = answer(model, [office()], TEXTS[0], exact=True)
+    answer(model, [office()], TEXTS[0])
+    assert answer(model, [office()], TEXTS[0], exact=True) == before
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")

@@ -1,9 +1,11 @@
 import json
 import shutil
+import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 from sample_rooms import office
 
 from gnl3d_ros import Grounder, Room
@@ -12,6 +14,7 @@ from gnl3d_ros.errors import ModelError
 from gnl3d_ros.models.folder import export_model, load_model
 
 VERSION_1 = Path(__file__).parent / "data" / "model_v1"
+VERSION_2 = VERSION_1.with_name("model_v2")
 
 
 @pytest.fixture
@@ -44,6 +47,29 @@ def test_a_version_1_folder_still_gives_its_answers():
     assert stored_answers(VERSION_1) == pytest.approx(stored, abs=2e-3)
 
 
+def filled_folder(source, out):
+    """`source` with weights of its stored shapes, by a generator that NumPy never changes."""
+    weights = {}
+    for name, shape in json.loads((source / "shapes.json").read_text()).items():
+        values = np.random.RandomState(zlib.crc32(name.encode())).standard_normal(shape)
+        values = values / shape[-1] ** 0.5 if len(shape) > 1 else 0.1 * values
+        scales = len(shape) == 1 and name.endswith(("weight", "var"))
+        weights[name] = np.array(values + scales, np.float32)
+    save_file(weights, shutil.copytree(source, out) / "model.safetensors")
+    return out
+
+
+def test_a_version_2_folder_with_a_namer_and_a_corrector_still_gives_its_answers(tmp_path):
+    stored = json.loads((VERSION_2 / "answers.json").read_text())
+    answers = stored_answers(filled_folder(VERSION_2, tmp_path / "model"))
+    assert answers == pytest.approx(stored, abs=1e-4)
+
+
+def test_a_version_1_folder_answers_alike_once_it_is_saved_again(tmp_path):
+    export_model(VERSION_1, tmp_path / "out")
+    assert stored_answers(tmp_path / "out") == stored_answers(VERSION_1)
+
+
 def test_an_exported_model_answers_alike_without_its_source(grounder, tmp_path):
     export_model(None, tmp_path / "out")
     edit(tmp_path / "out", lambda config: config["text"].update(name=str(tmp_path / "gone")))
@@ -66,7 +92,7 @@ def test_export_overwrites_nothing(folder):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda config: config.update(format_version=2), "format_version 2"),
+        (lambda config: config.update(format_version=3), "format_version 3"),
         (lambda config: config["listener"].update(widht=3), "listener.widht"),
         (lambda config: config["listener"].update(width=64), "model.safetensors"),
         (lambda config: config["thresholds"].update(room=7), "thresholds.room"),

@@ -42,6 +42,8 @@ def data(shipped_model, tmp_path_factory):
                 for n in (0, 1)
             )
         )
+    rows = (f"{room.name},{own},box\n" for room in boxes for own in room.ids)
+    (folder / "labels.csv").write_text("room,id,label\n" + "".join(rows))
     sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
     for kind in ("bert", "roberta", "mpnet"):
         config = AutoConfig.for_model(kind, num_hidden_layers=1, vocab_size=30522, **sizes)
@@ -92,7 +94,9 @@ def no_curves(monkeypatch):
 @pytest.mark.parametrize("name", TRAINED)
 def test_each_experiment_takes_a_training_step(name, data, tmp_path):
     config = checked_config(papers.experiment(name)["config"])
-    check_one_step(tiny(config, data, "clouds" if name.endswith("scans") else "boxes"), tmp_path)
+    own = {"other_labels": str(data / "labels.csv")} if config.own.corrector else {}
+    rooms = "clouds" if name.endswith("scans") else "boxes"
+    check_one_step(tiny(config, data, rooms, **own), tmp_path)
 
 
 @pytest.mark.parametrize("name", ["asphaltnet", "paper_sr3d"])

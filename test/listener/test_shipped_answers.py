@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
-from sample_rooms import found, office
+import torch
+from sample_rooms import found, named, office
 
 from gnl3d_ros import load_map
 from gnl3d_ros.assets import DEFAULT_MODEL, DEMO_HOUSE
@@ -82,6 +84,24 @@ def test_furniture_is_found_from_its_points_alone(grounder):
         grounder.ground("the bed").candidates[0].instance_id
         == bedroom.ids[bedroom.labels.index("bed")]
     )
+
+
+@torch.inference_mode()
+def test_the_things_around_an_unlabelled_object_help_to_name_it(shipped_model):
+    model, alone, together = shipped_model, 0, 0
+    for room in load_map(DEMO_HOUSE):
+        bare = replace(room, labels=("",) * len(room))
+        guesses = model.points.describe(bare)[1].argmax(dim=1)
+        alone += (np.array(model.config.classes)[guesses] == room.labels).sum()
+        together += (model.room_input(bare).labels[:, 0] == room.labels).sum()
+    assert together > alone
+
+
+def test_a_thing_that_is_nowhere_in_many_rooms_finds_nothing(grounder, scenes):
+    for room in named(scenes):
+        grounder.set_room(room)
+    for noun in ("giraffe", "snowmobile", "pineapple", "tuba"):
+        assert grounder.ground(f"the {noun}").targets == []
 
 
 def test_the_model_is_small_enough_to_ship():

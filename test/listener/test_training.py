@@ -18,6 +18,7 @@ from gnl3d_ros.data.furniture import FOLDER
 from gnl3d_ros.io.saved import save_map
 from gnl3d_ros.training.config import RECIPES, read_config
 from gnl3d_ros.training.evaluate import evaluate, references_in
+from gnl3d_ros.training.learner import learning_rate
 from gnl3d_ros.training.points import PointTraining
 from gnl3d_ros.training.run import Run, train
 
@@ -62,6 +63,7 @@ def test_training_writes_a_model_folder_a_log_and_curves(trained):
     grounder = Grounder(trained)
     grounder.set_room(office())
     assert len(grounder.ground("the chair").candidates) == 5
+    assert grounder.model.namer is not None
     log = [json.loads(line) for line in (trained / "log.jsonl").read_text().splitlines()]
     assert [row["step"] for row in log] == [2, 4]
     assert 0 <= log[-1]["validation"]["accuracy"] <= 1
@@ -134,6 +136,44 @@ def test_fine_tuning_learns_a_users_own_words(grounder, tmp_path):
     assert grounder.ground(text).targets == []
     assert [target.instance_id for target in tuned.ground(text).targets] == [15]
     assert tuned.ground("the oscilloscope on the desk").candidates[0].instance_id == 8
+
+
+def test_a_corrector_learns_a_segmenters_mistakes_and_leaves_new_labels_alone(grounder, tmp_path):
+    rooms, mistake = [office(f"room{n}") for n in range(4)], {"monitor": "box"}
+    save_map(rooms, tmp_path / "map")
+    seen = office(rename=mistake)
+    rows = (f"{room.name},{at},{own}\n" for room in rooms for at, own in enumerate(seen.labels))
+    (tmp_path / "seen.csv").write_text("room,id,label\n" + "".join(rows))
+    recipe = {
+        "extends": "finetune",
+        "mixed_precision": "no",
+        "steps": 1,
+        "data": TINY["data"] | {"rooms": 0},
+        "own": {"other_labels": str(tmp_path / "seen.csv"), "corrector": True},
+    }
+    (tmp_path / "short.yaml").write_text(yaml.safe_dump(recipe))
+    train(str(tmp_path / "short.yaml"), tmp_path / "out", tmp_path / "map")
+
+    tuned = Grounder(tmp_path / "out")
+    for each in (grounder, tuned):
+        each.set_room(office(rename=mistake | {"cabinet": "theremin"}))
+    assert grounder.ground("the monitor on the desk").targets == []
+    assert [t.instance_id for t in tuned.ground("the monitor on the desk").targets] == [8]
+    assert [t.label for t in tuned.ground("the theremin").targets] == ["theremin"]
+
+
+def test_a_corrector_without_the_segmenters_labels_is_refused(tmp_path):
+    (tmp_path / "short.yaml").write_text("extends: finetune\nown: {corrector: true}")
+    with pytest.raises(ValueError, match="corrector needs other_labels"):
+        train(str(tmp_path / "short.yaml"), tmp_path / "out", tmp_path / "map")
+
+
+def test_only_a_new_listener_gets_its_focus_late_with_a_second_cycle_of_the_rate():
+    new, tuning = read_config("default"), read_config("finetune")
+    assert (new.first_cycle, tuning.first_cycle) == (new.steps - new.focus_steps, tuning.steps)
+    assert replace(new, steps=40).first_cycle == 30
+    first, low, second, last = (learning_rate(new, step) for step in (200, 6399, 6550, 7399))
+    assert first > second > 100 * max(low, last) > 0
 
 
 @pytest.mark.parametrize(

@@ -11,3 +11,4 @@ data:
   room_sizes: {20: 60, 40: 40}
 optimizer: {name: adamw, learning_rate: 0.0004, weight_decay: 0.01, warmup: 30}
 curriculum: {pacing: none}
+losses: {own_names: 0.2}

@@ -30,8 +30,9 @@ model:
     object_evidence: false
     relative_geometry: false
     screen: false
+    focus: false
     consensus_rooms: null
-  thresholds: {room: 0.2, object: 0.1}
+  thresholds: {room: 0.2, object: 0.1, name: 0}
 data:
   rooms: 10000
   scanned: 1.0
@@ -40,7 +41,7 @@ data:
   group_sizes: {1: 1, 2: 1, 4: 1, 8: 1, 16: 1}
   room_sizes: {80: 1}
   augment: {rotations: 4}
-points: {rooms: 5000, steps: 30000, learning_rate: 0.001}
+points: {rooms: 5000, steps: 30000, learning_rate: 0.001, namer: false}
 optimizer: {name: adamw, learning_rate: 0.0001, weight_decay: 0.01, warmup: 5000, decay: cosine}
 curriculum: {pacing: linear, stages: 8, share: 1.0}
 losses: {room: 1, objects: 1, selection: 0, offset: 0, span: 0, roles: 0, senses: 0}
