@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+import torch
 from sample_rooms import OFFICE, found, office
 
 from gnl3d_ros import Grounder, Room
@@ -135,6 +136,23 @@ def test_a_full_map_refuses_new_rooms_but_takes_updates(grounder, monkeypatch):
 def test_a_device_that_is_not_there_is_named(device):
     with pytest.raises(ModelError, match=device):
         Grounder(device=device)
+
+
+def test_running_out_of_memory_is_an_error_that_leaves_the_map_whole(grounder):
+    def exhausted(*_):
+        raise torch.cuda.OutOfMemoryError
+
+    grounder.set_room(office())
+    listener = grounder.model.listener
+    with (
+        listener.register_forward_hook(exhausted),
+        listener.scene.register_forward_hook(exhausted),
+    ):
+        with pytest.raises(ModelError, match="out of memory"):
+            grounder.ground("the desk")
+        with pytest.raises(ModelError, match="out of memory"):
+            grounder.set_room(office(without=[7]))
+    assert found(grounder.ground("the desk")) == {("office", 7)}
 
 
 def test_thresholds_can_change(grounder):
