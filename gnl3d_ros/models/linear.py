@@ -50,10 +50,11 @@ def quicken(model: nn.Module, half: bool = False) -> None:
         or torch.backends.cpu.get_cpu_capability() != "AVX512"
     ):
         return
+    half = half and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()  # not in torch 2.3
     for layer in model.modules():
         if type(layer) is not nn.Linear:
             continue
-        if half and torch.cpu._is_avx512_bf16_supported():
+        if half:
             weight = layer.weight.detach().bfloat16()
             layer.packed = torch.ops.mkldnn._reorder_linear_weight(weight, _ROWS // 2)
             layer.half_bias = None if layer.bias is None else layer.bias.detach().bfloat16()
