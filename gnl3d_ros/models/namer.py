@@ -16,6 +16,7 @@ from gnl3d_ros.scene.geometry import Floats
 from gnl3d_ros.scene.room import Room
 from gnl3d_ros.scene.survey import Survey
 
+# No config holds these sizes, so changing one changes the format of model folders.
 _SIZES = LayerSizes(width=96, feedforward=192)
 _LAYERS = 2
 _VIEWS = 4  # samples of each object's points
@@ -42,11 +43,8 @@ class RoomClassifier(nn.Module):
 
     def forward(self, looks: Tensor, objects: Tensor, pairs: Tensor, mask: Tensor) -> Tensor:
         """What each object seems to be (R, N, P) and `surroundings`, to logits (R, N, classes)."""
-        x, bias, shared = (
-            self.looks(looks) + 3 * self.place(objects),
-            key_bias(mask),
-            Pairs(pairs),
-        )
+        x = self.looks(looks) + 3 * self.place(objects)
+        bias, shared = key_bias(mask), Pairs(pairs)
         for layer in self.layers:
             x = layer(x, bias, shared)
         return self.classify(self.norm(x))

@@ -91,12 +91,8 @@ def train_corrector(
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         steps = _steps(corrector.to(device), samples, 0.15, rng, device)
-        fit(
-            corrector,
-            steps,
-            replace(_CORRECTING, steps=min(_CORRECTING.steps, 5 * len(samples))),
-            "corrector",
-        )
+        count = min(_CORRECTING.steps, 5 * len(samples))  # a few rooms are soon learned
+        fit(corrector, steps, replace(_CORRECTING, steps=count), "corrector")
 
 
 @torch.no_grad()
