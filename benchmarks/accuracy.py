@@ -82,11 +82,12 @@ def scans(bench: Bench, random: Random) -> Marks:
         Room.from_points(r.name, r.cloud.xyz, r.cloud.instances(r.ids), r.cloud.rgb)
         for r in bench.scans
     ]
-    forms = {"boxes": bench.boxes.values(), "labelled points": bench.scans, "no labels": bare}
+    forms = {"boxes": bench.boxes.values(), "labelled points": bench.scans}
     marks = {name: bench.marks(rooms, bench.about_scans) for name, rooms in forms.items()}
+    answered = list(answers(bench.grounder(), bare, bench.about_scans))
+    marks["no labels"] = [is_right(*answer) for answer in answered]
     marks["no labels, and not refused"] = [
-        is_right(said, result) and bool(result.targets)
-        for said, result in answers(bench.grounder(), bare, bench.about_scans)
+        is_right(said, result) and bool(result.targets) for said, result in answered
     ]
     names, grounder = {room.name for room in bare}, bench.grounder(bare)
     people = read_references(bench.options.referit3d / "nr3d_train.csv")
@@ -159,11 +160,11 @@ def absent(bench: Bench, random: Random) -> Marks:
         words = {word.rstrip("s") for label in labels for word in label.split()}
         classes = [lexicon.numbers.get(label, UNNAMED) for label in labels]
         lacking = [own for own in known if not words & {word.rstrip("s") for word in own.split()}]
+        nowhere = {label for label in lacking if not lexicon.fits(label)[classes].any()}
         for label in random.sample(lacking, 100):
             marks["no room answers"].append(refused := not grounder.ground(f"the {label}").targets)
-            if not lexicon.fits(label)[classes].any():  # a "painting" is a picture
+            if label in nowhere:  # a "painting" is a picture
                 marks["no room answers, the catalogue's synonyms aside"].append(refused)
-        nowhere = {label for label in lacking if not lexicon.fits(label)[classes].any()}
         texts = sorted({said.text for said in bench.references if said.kind in nowhere})
         for text in random.sample(texts, min(len(texts), 50)):
             marks["no room answers an Sr3D sentence"].append(not grounder.ground(text).targets)

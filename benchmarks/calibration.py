@@ -15,6 +15,7 @@ from gnl3d_ros.data.groups import GroupSampler
 from gnl3d_ros.data.nouns import catalog_lexicon
 from gnl3d_ros.data.scenes import generate_scene
 from gnl3d_ros.models.folder import Model
+from gnl3d_ros.models.matching import naming_logits
 from gnl3d_ros.models.text import plain_label
 
 ROOMS, SENTENCES, RECALL, NAME_RECALL = 600, 3000, 0.995, 0.99
@@ -25,7 +26,7 @@ EDGES = [0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 1.001]
 def naming(model: Model, text: str, label: str) -> float:
     """How surely some word of `text` names `label`."""
     query = model.listener.hear(model.text([text]), model.text.labels([plain_label(label)]))
-    return query.match[..., 0].max().sigmoid().item()
+    return naming_logits(query.match).sigmoid().item()
 
 
 def outcomes(grounder: Grounder) -> tuple[np.ndarray, ...]:

@@ -6,6 +6,7 @@ from torch import Tensor
 
 from gnl3d_ros.models.config import Thresholds
 from gnl3d_ros.models.listener import EncodedRooms, Query, Scores
+from gnl3d_ros.models.matching import naming_logits
 
 _UNNAMED = 4.0  # logits
 
@@ -20,7 +21,7 @@ def doubting_names(
     """
     if query.match is None:
         return scores
-    named = query.match[..., 0].amax(dim=1).sigmoid() >= thresholds.name
+    named = naming_logits(query.match).sigmoid() >= thresholds.name
     best = named[rooms.label].any(dim=2).gather(1, scores.objects.argmax(dim=1, keepdim=True))
     return replace(scores, room=scores.room - _UNNAMED * ~best[:, 0])
 

@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from gnl3d_ros.models.config import STRICT, ListenerConfig
 from gnl3d_ros.models.gnl3d import GNL3D
 from gnl3d_ros.models.listener import EncodedRooms, Listener, Query, Scores, for_each_room
-from gnl3d_ros.models.matching import HUES, TraitMatch
+from gnl3d_ros.models.matching import HUES, TraitMatch, naming_logits
 
 
 @checked(frozen=True, config=STRICT)
@@ -201,7 +201,7 @@ class Losses(nn.Module):
 
 
 def _naming_loss(match: Tensor, rooms: EncodedRooms, truth: Truth) -> Tensor:
-    logits = match[..., 0].amax(dim=1)[rooms.label[..., 0]]
+    logits = naming_logits(match)[rooms.label[..., 0]]
     spoken = truth.exists[:, None] & ~for_each_room(truth.parsed, len(logits))
     return _mean(_binary(logits, truth.best), truth.best & spoken & (rooms.trust[..., 0] == 1))
 

@@ -64,6 +64,11 @@ class LabelMatch(nn.Module):
         return logits.float().masked_fill(~real[..., None], -20)
 
 
+def naming_logits(match: Tensor) -> Tensor:
+    """(L,): that some token names each label, however loosely, from logits (L, T, MATCHES)."""
+    return match[..., 0].amax(dim=1)
+
+
 def mix_labels(table: Tensor, label: Tensor, trust: Tensor) -> Tensor:
     """Each object's rows `label` (R, N, k) of `table` (L, ...), weighed by `trust`: (R, N, ...)."""
     mixed = embedding_bag(

@@ -20,9 +20,8 @@ from gnl3d_ros.models.object_points import object_points
 from gnl3d_ros.models.pointnet import PointEncoder
 from gnl3d_ros.models.text import plain_label
 from gnl3d_ros.scene.room import Room
-from gnl3d_ros.training.points import PointTraining, fit, varied
+from gnl3d_ros.training.points import PointTraining, fit, held_out, varied
 
-_HELD_OUT = 0.04  # of the rooms
 _BATCH, _POOL = 12, 120  # rooms of a step, drawn from this many of like size
 _COPIES = 6  # of each of the corrector's rooms, each with further mistakes
 _CORRECTING = PointTraining(steps=900, learning_rate=3e-3)
@@ -45,7 +44,7 @@ def train_namer(
             room = scan("generated", as_found(furnish(rng), rng), rng, wear=rng.uniform(0.5, 1.6))
             yield room, np.array([index[label] for label in room.labels])
 
-    held = max(int(_HELD_OUT * settings.rooms), 1)
+    held = held_out(settings.rooms)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         samples = [_sample(encoder, *own) for own in labelled(settings.rooms - held)]

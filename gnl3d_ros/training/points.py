@@ -43,6 +43,11 @@ class PointTraining:
             raise ValueError(f"learning_rate must be above 0, not {self.learning_rate}")
 
 
+def held_out(rooms: int) -> int:
+    """How many of these rooms are kept back, to measure a classifier on."""
+    return max(int(_HELD_OUT * rooms), 1)
+
+
 def train_point_encoder(
     encoder: PointEncoder | SparseUNet,
     classes: Sequence[str],
@@ -69,7 +74,7 @@ def train_point_encoder(
         (room, torch.tensor([index.get(plain_label(own), -1) for own in room.labels]))
         for room in scans
     )
-    taught = islice(labelled, count - max(int(_HELD_OUT * count), 1))
+    taught = islice(labelled, count - held_out(count))
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         if isinstance(encoder, SparseUNet):
