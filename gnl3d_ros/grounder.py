@@ -55,7 +55,8 @@ class Grounder:
     """Finds the objects that a sentence describes, in every room. Threads may share one.
 
     `model` is a model folder, by default the shipped one. `device` is a torch device, or "auto"
-    for CUDA where there is one. `exact` takes no short cut: it reads every object of every room.
+    for CUDA where there is one. `exact` is plain fp32 and skips no room. A model's focus holds in
+    both modes.
     """
 
     def __init__(

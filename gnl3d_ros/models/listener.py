@@ -78,7 +78,7 @@ class Scores:
     words: Tensor | None = None
     """(R, T, D), if the listener's word losses follow the fusion."""
     attended: Tensor | None = None
-    """(R, N): the objects that took part, if not all did. No other can be a target."""
+    """(R, N): the objects that took part; None is all. No other can be a target."""
 
 
 def for_each_room(of_groups: Tensor, rooms: int) -> Tensor:

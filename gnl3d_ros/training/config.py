@@ -103,7 +103,10 @@ class RunConfig:
     seed: NonNegativeInt = 0
     steps: PositiveInt = 7400
     focus_steps: NonNegativeInt = 1000
-    """A new listener's `focus` is on only in this many last steps, and in a quarter at most."""
+    """A new listener's `focus` is on only in this many last steps, and in a quarter at most.
+
+    Where that comes to no step, it is on throughout.
+    """
     checkpoint_steps: PositiveInt = 400
     """Validate and save this often."""
     mixed_precision: Literal["no", "bf16"] = "bf16"
