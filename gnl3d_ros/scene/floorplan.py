@@ -33,12 +33,14 @@ class FloorPlan:
     boxes: Footprints
     solid: Mask
     """Objects whose whole box is an obstacle."""
-    barrier: Mask
-    """Objects whose whole box ends the robot's view: walls and tall things in a room of boxes."""
+    obstacles: Footprints
+    """Those boxes."""
+    barriers: Footprints
+    """The boxes that end the robot's view: walls and tall things in a room of boxes."""
     wall: Mask
     opening: Mask
     """Doors and windows, which may be set back behind the face of their wall."""
-    obstacle_points: KDTree
+    obstacle_points: KDTree | None
     barrier_points: Floats
     barrier_owners: Ints
     """Each barrier point's row in the room; N for a point of no object."""
@@ -53,7 +55,9 @@ class FloorPlan:
 
     def clearance(self, xy: Floats, limit: float) -> Floats:
         """The distance from each point (K, 2) to the nearest obstacle, up to `limit`."""
-        to_boxes = self.boxes[self.solid].distances(xy).min(axis=1, initial=limit)
+        to_boxes = self.obstacles.distances(xy).min(axis=1, initial=limit)
+        if self.obstacle_points is None:
+            return to_boxes
         return np.minimum(to_boxes, self.obstacle_points.query(xy, distance_upper_bound=limit)[0])
 
     def holds(self, xy: Floats) -> Mask:
@@ -62,7 +66,8 @@ class FloorPlan:
         if self.floor_boxes is not None:
             inside &= self.floor_boxes.distances(xy).min(axis=1) == 0
         if self.floor_points is not None:
-            inside &= self.floor_points.query(xy)[0] <= self.floor_reach
+            gaps = self.floor_points.query(xy[inside], distance_upper_bound=self.floor_reach)[0]
+            inside[inside] = gaps < np.inf
         return inside
 
 
@@ -113,10 +118,11 @@ def _draw(room: Room, robot_height: float) -> FloorPlan:
         floor=plane,
         boxes=boxes,
         solid=solid,
-        barrier=barrier & (room.cloud is None),
+        obstacles=boxes[solid],
+        barriers=boxes[barrier & (room.cloud is None)],
         wall=wall,
         opening=opening,
-        obstacle_points=KDTree(xy[in_the_way], balanced_tree=False),
+        obstacle_points=KDTree(xy[in_the_way], balanced_tree=False) if in_the_way.any() else None,
         barrier_points=xy[in_view],
         barrier_owners=owners[in_view],
         outline=hull.equations,

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gnl3d_ros.scene.geometry import Floats, turn
+from gnl3d_ros.scene.geometry import Floats
 from gnl3d_ros.scene.room import Room
 
 _CORNERS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
@@ -27,17 +28,22 @@ class Footprints:
     def of(cls, room: Room) -> "Footprints":
         return cls(room.centers[:, :2], room.sizes[:, :2] / 2, room.yaws)
 
-    def __getitem__(self, rows: NDArray) -> "Footprints":
+    def __getitem__(self, rows: NDArray | slice) -> "Footprints":
         return Footprints(self.centers[rows], self.halves[rows], self.yaws[rows])
 
     def corners(self) -> Floats:
         """(N, 4, 2), anticlockwise."""
-        return self.centers[:, None] + turn(self.halves[:, None] * _CORNERS, self.yaws[:, None])
+        return self.placed(self.halves[:, None] * _CORNERS)
+
+    def placed(self, local: Floats) -> Floats:
+        """Points (N, K, 2), each given in its rectangle's frame, in the room's."""
+        centers, turns = self._frames
+        return (_complex(local) * turns[:, None] + centers[:, None]).view(np.float64)
 
     def distances(self, xy: Floats) -> Floats:
         """(K, N) from points (K, 2); zero inside a rectangle."""
-        beyond = np.maximum(np.abs(self._local(xy)) - self.halves, 0)
-        return np.hypot(beyond[..., 0], beyond[..., 1])
+        squares = np.maximum(np.abs(self._local(xy)) - self.halves, 0) ** 2
+        return np.sqrt(squares[..., 0] + squares[..., 1])
 
     def entries(self, starts: Floats, end: Floats) -> Floats:
         """(K, N): how far along each line to `end`, from 0 to 1, it enters; infinite if never."""
@@ -51,9 +57,19 @@ class Footprints:
         return np.where(enters <= leaves, enters, np.inf)
 
     def _local(self, xy: Floats) -> Floats:
-        """(K, N, 2): points in each rectangle's frame. On complex numbers a turn is a product."""
-        places, centers = (own[:, 0] + 1j * own[:, 1].astype(float) for own in (xy, self.centers))
-        return ((places[:, None] - centers) * np.exp(-1j * self.yaws))[..., None].view(np.float64)
+        """(K, N, 2): points in each rectangle's frame."""
+        centers, turns = self._frames
+        return ((_complex(xy)[:, None] - centers) * turns.conj()).view(np.float64)
+
+    @cached_property
+    def _frames(self) -> tuple[NDArray, NDArray]:
+        """Centres and turns (N, 1) as complex numbers, on which a turn is one product."""
+        return _complex(self.centers), np.exp(1j * self.yaws[:, None])
+
+
+def _complex(xy: Floats) -> NDArray[np.complex128]:
+    """(..., 2) as (..., 1)."""
+    return np.ascontiguousarray(xy, np.float64).view(np.complex128)
 
 
 def is_blank(room: Room) -> bool:

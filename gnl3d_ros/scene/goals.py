@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gnl3d_ros.scene.floorplan import floor_plan
-from gnl3d_ros.scene.footprints import extents, is_blank
-from gnl3d_ros.scene.geometry import Floats
 from gnl3d_ros.scene.grid import Grid
+from gnl3d_ros.scene.layout import Layout, layout_of
 from gnl3d_ros.scene.result import Result, Target
 from gnl3d_ros.scene.room import Room
 from gnl3d_ros.scene.standing import Surroundings
@@ -17,8 +17,6 @@ from gnl3d_ros.scene.standing import Surroundings
 __all__ = ["Goal", "GoalPose", "GoalSettings", "Grid", "choose_goal"]
 
 _DISTANCE_STEP = 0.125
-_STOREY = 1.0  # rooms whose floors differ by less can hold obstacles for each other
-_PILE = 3  # this many rooms on top of one show that the rooms share no frame
 
 
 @dataclass(frozen=True)
@@ -48,11 +46,12 @@ class GoalSettings:
         if self.standoff + self.standoff_slack <= self.robot_radius:
             raise ValueError("standoff plus standoff_slack must be more than robot_radius")
 
-    @property
+    @cached_property
     def distances(self) -> list[float]:
         """The distances from a target to try, in order."""
         steps = math.ceil(self.standoff_slack / _DISTANCE_STEP)
-        changes = sorted(np.linspace(1, -1, 2 * steps + 1) * self.standoff_slack, key=abs)
+        shares = sorted(range(steps, -steps - 1, -1), key=abs)
+        changes = [self.standoff_slack * share / max(steps, 1) for share in shares]
         return [self.standoff + by for by in changes if self.standoff + by > self.robot_radius]
 
 
@@ -100,9 +99,9 @@ def choose_goal(
 
     if ambiguous and settings.refuse_ambiguous:
         return refusal(f"ambiguous: {len(best)} targets match equally well")
-    layout = _Layout(result.rooms)
+    layout = layout_of(*result.rooms.values())
     if robot is None:
-        if np.ptp(layout.floors) > 2 * settings.floor_tolerance:
+        if layout.rise > 2 * settings.floor_tolerance:
             return refusal("the map has several floors and the robot's position is unknown")
     else:
         best = _by_distance(best, result.rooms, robot, settings.floor_tolerance)
@@ -122,35 +121,9 @@ def _by_distance(
     return sorted(level, key=lambda target: math.dist(target.center[:2], robot[:2]))
 
 
-class _Layout:
-    """Where a map's rooms lie."""
-
-    def __init__(self, rooms: Mapping[str, Room]) -> None:
-        self.by_name = rooms
-        self.rooms = [room for room in rooms.values() if not is_blank(room)]
-        self.lows, self.highs = extents(self.rooms)
-        self.floors = np.array([room.floor for room in self.rooms])
-
-    def neighbours(self, room: Room, center: Floats, reach: float) -> list[Room]:
-        """The other rooms of the same storey that come within `reach` of `center`."""
-        low, high = extents([room])[:, 0]
-        level = np.abs(self.floors - room.floor) < _STOREY
-        # Rooms that hold each other's centres, as this one does its own, are not side by side:
-        # they are scans in separate frames.
-        middles, middle = (self.lows + self.highs) / 2, (low + high) / 2
-        mutual = (
-            (low <= middles) & (middles <= high) & (self.lows <= middle) & (middle <= self.highs)
-        )
-        piled = level & mutual.all(axis=1)
-        if piled.sum() > _PILE:
-            return []
-        near = ((self.lows - reach <= center) & (center <= self.highs + reach)).all(axis=1)
-        return [self.rooms[row] for row in np.flatnonzero(level & near & ~piled)]
-
-
 def _pose_at(
     target: Target,
-    layout: _Layout,
+    layout: Layout,
     settings: GoalSettings,
     robot: Sequence[float] | None,
     grid: Grid | None,
@@ -161,7 +134,7 @@ def _pose_at(
         floor_plan(each, settings.robot_height)
         for each in (room, *layout.neighbours(room, center, reach))
     )
-    row = int(np.searchsorted(room.ids, target.instance_id))
+    row = int(room.ids.searchsorted(target.instance_id))
     place = Surroundings(plan, row, neighbours, grid).place(
         settings.distances, settings.robot_radius, None if robot is None else np.array(robot[:2])
     )

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gnl3d_ros.scene.floorplan import FloorPlan, Mask
 from gnl3d_ros.scene.footprints import Footprints
@@ -43,53 +45,72 @@ class Surroundings:
                         return seeing[0]
         return None
 
-    @property
+    @cached_property
     def _box(self) -> Footprints:
-        return self.plan.boxes[np.array([self.row])]
+        return self.plan.boxes[self.row : self.row + 1]
 
-    @property
+    @cached_property
     def _center(self) -> Floats:
         return self.plan.boxes.centers[self.row]
 
     def _clearance(self, xy: Floats, limit: float) -> Floats:
-        return np.min([plan.clearance(xy, limit) for plan in (self.plan, *self.neighbours)], axis=0)
+        plans = (self.plan, *self.neighbours)
+        return reduce(np.minimum, (plan.clearance(xy, limit) for plan in plans))
 
     def _ranked(self, places: Floats, radius: float, robot: Floats | None) -> Floats:
         """Those of `places` where the robot fits, with the roomy and near ones first."""
+        if not len(places):
+            return places
         clearance = self._clearance(places, radius + _COMFORT)
         fits = clearance > radius + _SAMPLING_MARGIN
         if self.grid is not None and fits.any():
             fits[fits] = self.grid.clear(places[fits], radius)
-        cost = np.linalg.norm(places - self._center, axis=1) - 3 * clearance
+        places = places[fits]
+        cost = np.hypot(*(places - self._center).T) - 3 * clearance[fits]
         if robot is not None:
-            cost += 0.5 * np.linalg.norm(places - robot, axis=1)
-        return places[fits][np.argsort(cost[fits], kind="stable")]
+            cost += 0.5 * np.hypot(*(places - robot).T)
+        return places[cost.argsort(kind="stable")]
 
     def _behind_wall(self, places: Floats) -> Mask:
         """Whether a wall or another tall thing is between each place (K, 2) and the object."""
         recess = _RECESS if self.plan.opening[self.row] else 0.0
-        ends = places + (self._center - places) * self._box.entries(places, self._center)
-        hidden = self._behind_cells(places, ends)
+        hidden = self._behind_cells(places)
         for plan in (self.plan, *self.neighbours):
-            # The shelf that holds a book does not hide it, and nor does a window's own wall.
-            holders = plan.boxes.distances(self._center[None])[0] <= recess
-            thin = plan.boxes.halves.min(axis=1) < 0.1
-            walls = plan.boxes[plan.barrier & ~holders]
-            hidden |= np.isfinite(walls.entries(places, self._center)).any(axis=1)
-            if not recess:
-                sunk_in = plan.boxes[plan.barrier & holders & thin]
-                hidden |= _past_middle(sunk_in, places, self._center)
-            ignored = np.append(holders & plan.solid & ~plan.wall & ~thin, False)
-            if plan is self.plan:
-                ignored[self.row] = True
-            points = plan.barrier_points[~ignored[plan.barrier_owners]]
-            hidden |= _behind_points(points, places, ends, recess + _SAMPLING_MARGIN)
+            if len(plan.barriers.yaws):
+                hidden |= self._behind_boxes(plan.barriers, places, recess)
+            if len(plan.barrier_points):
+                points, ends = self._in_the_way(plan, recess), self._ends(places)
+                hidden |= _behind_points(points, places, ends, recess + _SAMPLING_MARGIN)
         return hidden
 
-    def _behind_cells(self, places: Floats, ends: Floats) -> Mask:
+    def _holders(self, boxes: Footprints, recess: float) -> Mask:
+        """The shelf that holds a book does not hide it, and nor does a window's own wall."""
+        return boxes.distances(self._center[None])[0] <= recess
+
+    def _behind_boxes(self, barriers: Footprints, places: Floats, recess: float) -> Mask:
+        holders = self._holders(barriers, recess)
+        hidden = (barriers.entries(places, self._center) < np.inf) @ ~holders
+        if not recess and holders.any():
+            hidden |= _past_middle(barriers[holders & _thin(barriers)], places, self._center)
+        return hidden
+
+    def _in_the_way(self, plan: FloorPlan, recess: float) -> Floats:
+        """The barrier points that belong neither to the object nor to furniture that holds it."""
+        furniture = plan.solid & ~plan.wall & ~_thin(plan.boxes)
+        ignored = np.append(self._holders(plan.boxes, recess) & furniture, False)
+        if plan is self.plan:
+            ignored[self.row] = True
+        return plan.barrier_points.compress(~ignored[plan.barrier_owners], axis=0)
+
+    def _ends(self, places: Floats) -> Floats:
+        """Where the line from each place to the object's centre meets its box."""
+        return places + (self._center - places) * self._box.entries(places, self._center)
+
+    def _behind_cells(self, places: Floats) -> Mask:
         """Occupied cells that no known obstacle explains are walls that only the grid shows."""
         if self.grid is None:
             return np.zeros(len(places), dtype=bool)
+        ends = self._ends(places)
         steps = int(2 * np.linalg.norm(ends - places, axis=1).max() / self.grid.resolution) + 2
         lines = np.linspace(places, ends, steps)
         walls = self.grid.occupied(lines)
@@ -101,18 +122,30 @@ class Surroundings:
 
 def _ring(box: Footprints, distance: float) -> Floats:
     """Places (K, 2) all round one box, each `distance` from it."""
-    corners = box.corners()[0]
-    arc = np.linspace(0, np.pi / 2, min(int(distance * np.pi / 2 / _SPACING) + 2, _MOST_PER_SIDE))
-    outward = distance * turn(np.stack([np.cos(arc), np.sin(arc)], axis=1), box.yaws[0])
-    parts = []
+    arc = min(int(distance * np.pi / 2 / _SPACING) + 2, _MOST_PER_SIDE)
+    # An even number of steps puts a place at the middle of the side.
+    steps = (min(2 * int(half / _SPACING) + 2, _MOST_PER_SIDE) for half in box.halves[0].tolist())
+    feet, outward = _round_a_square(arc, *steps)
+    return box.placed(feet * box.halves + distance * outward)[0]
+
+
+@lru_cache(maxsize=512)
+def _round_a_square(arc: int, *steps: int) -> tuple[Floats, Floats]:
+    """Points (1, K, 2) on the outline of the square from -1 to 1, and the way out from each."""
+    angles, feet, outward = np.linspace(0, np.pi / 2, arc), [], []
     for side in range(4):
-        corner, following = corners[side], corners[(side + 1) % 4]
-        # An even number of steps puts a place at the middle of the side.
-        steps = min(2 * int(box.halves[0, side % 2] / _SPACING) + 2, _MOST_PER_SIDE)
-        along = corner + np.arange(1, steps)[:, None] / steps * (following - corner)
-        parts += [corner + outward, along + outward[-1]]
-        outward = outward[:, ::-1] * [-1, 1]
-    return np.concatenate(parts)
+        along = np.linspace(1, -1, steps[side % 2] + 1)[1:-1]
+        feet.append(1j**side * np.append(np.full(arc, 1 + 1j), along + 1j))
+        outward.append(1j**side * np.append(np.exp(1j * angles), np.full(len(along), 1j)))
+    return _pairs(feet), _pairs(outward)
+
+
+def _pairs(parts: list[NDArray]) -> Floats:
+    return np.concatenate(parts).view(np.float64).reshape(1, -1, 2)
+
+
+def _thin(boxes: Footprints) -> Mask:
+    return boxes.halves.min(axis=1) < 0.1
 
 
 def _past_middle(walls: Footprints, places: Floats, center: Floats) -> Mask:
@@ -128,7 +161,6 @@ def _behind_points(points: Floats, starts: Floats, ends: Floats, short_by: float
     lengths = np.linalg.norm(ends - starts, axis=1)
     ahead = (ends - starts) / lengths[:, None]
     left = ahead[:, ::-1] * [-1, 1]
-    along = points @ ahead.T - (starts * ahead).sum(axis=1)
-    across = points @ left.T - (starts * left).sum(axis=1)
-    near = (along > 0) & (along < lengths - short_by) & (np.abs(across) < _SIGHT_WIDTH)
-    return (near & (across >= 0)).any(axis=0) & (near & (across <= 0)).any(axis=0)
+    along, across = (way @ points.T - (starts * way).sum(axis=1)[:, None] for way in (ahead, left))
+    near = (along > 0) & (along < lengths[:, None] - short_by) & (np.abs(across) < _SIGHT_WIDTH)
+    return (near & (across >= 0)).any(axis=1) & (near & (across <= 0)).any(axis=1)
