@@ -13,8 +13,9 @@ import torch
 from gnl3d_ros.errors import MAX_ROOMS, ModelError, NoMapError, QueryError, RoomError
 from gnl3d_ros.models.cache import CachedRoom, RoomIndex, encode_room
 from gnl3d_ros.models.folder import Model, load_model
-from gnl3d_ros.models.linear import quicken, quickly
+from gnl3d_ros.models.graphs import GraphSteps, as_graphs
 from gnl3d_ros.models.search import Findings, search
+from gnl3d_ros.models.steps import Steps
 from gnl3d_ros.scene.places import Places
 from gnl3d_ros.scene.result import Result, Target
 from gnl3d_ros.scene.room import Room
@@ -55,20 +56,25 @@ class Grounder:
     """Finds the objects that a sentence describes, in every room. Threads may share one.
 
     `model` is a model folder, by default the shipped one. `device` is a torch device, or "auto"
-    for CUDA where there is one. `exact` is plain fp32 and skips no room. A model's focus holds in
-    both modes.
+    for CUDA where there is one. `exact` runs in torch and skips no room. A model's focus holds in
+    both modes. `threads` share the rooms of a large map.
     """
 
     def __init__(
-        self, model: Path | str | Model | None = None, device: str = "auto", exact: bool = False
+        self,
+        model: Path | str | Model | None = None,
+        device: str = "auto",
+        exact: bool = False,
+        threads: int = 1,
     ) -> None:
+        if not isinstance(threads, int) or threads < 1:
+            raise ModelError(f"threads must be a whole number from 1, not {threads!r}")
         self.device, self.exact = _usable_device(device), exact
         loaded = model if isinstance(model, Model) else load_model(model)
         self.model = loaded.to(self.device).eval()
-        self._quick = self.device == "cpu" and not exact
-        if self._quick:
-            quicken(self.model.text, half=True)
-            quicken(self.model)
+        self._steps = Steps(self.model) if exact or self.device != "cpu" else as_graphs(self.model)
+        # torch shares each operation among threads of its own.
+        self._threads = threads if isinstance(self._steps, GraphSteps) else 1
         self.room_threshold = self.model.config.thresholds.room
         self.object_threshold = self.model.config.thresholds.object
         self._map, self._lock = _Map(self.model, {}), threading.Lock()
@@ -108,18 +114,18 @@ class Grounder:
         if not isinstance(text, str):
             raise QueryError(f"a query must be text, not {type(text).__name__}")
         with self._computing():
-            words = self.model.text([text])
+            tokens = self.model.text.tokenize([text])
             if not state.entries:
                 raise NoMapError("the map has no rooms yet")
             rest, named = state.places.split(text)
-            words = words if named is None else self.model.text([rest])
+            tokens = tokens if named is None else self.model.text.tokenize([rest])
             names = _searched(state, rooms, named)
             index = state.whole if len(names) == len(state.entries) else state.index(names)
             thresholds = replace(
                 self.model.config.thresholds, room=self.room_threshold, object=self.object_threshold
             )
             found = (
-                search(self.model, words, index, thresholds, self.exact)
+                search(self._steps, tokens, index, thresholds, self.exact, self._threads)
                 if index
                 else Findings([], [], {})
             )
@@ -140,7 +146,7 @@ class Grounder:
     @contextmanager
     def _computing(self) -> Iterator[None]:
         try:
-            with torch.inference_mode(), quickly(self._quick):
+            with torch.inference_mode():
                 yield
         except torch.cuda.OutOfMemoryError as error:
             raise ModelError(f"{self.device} ran out of memory; the map is as it was") from error

@@ -2,6 +2,16 @@ import numpy as np
 import pytest
 
 
+@pytest.fixture(scope="session", autouse=True)
+def graphs_apart(tmp_path_factory):
+    """The tests' many models must not push the user's own out of the cache."""
+    folder = tmp_path_factory.mktemp("graphs")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gnl3d_ros.models.graph_cache._folder", lambda: folder)
+        patch.setattr("gnl3d_ros.models.graph_cache._KEPT", 100)
+        yield
+
+
 @pytest.fixture(scope="session")
 def shipped_model():
     from gnl3d_ros.models.folder import load_model

@@ -141,7 +141,8 @@ class AsphaltNet(Listener):
         cos, sin = math.cos(angle), math.sin(angle)
         centers = torch.stack([cos * x - sin * y, sin * x + cos * y, z], dim=2)
         objects = objects + pad(centers, (0, objects.shape[2] - 3))
-        words, word_mask = (for_each_room(t, len(objects)) for t in (query.states, query.mask))
+        count = objects.shape[0]
+        words, word_mask = (for_each_room(part, count) for part in (query.states, query.mask))
         states, offsets = [], []
         for block in self.blocks:
             objects, words, offset = block(objects, words, centers, rooms.mask, word_mask)

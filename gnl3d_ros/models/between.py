@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from gnl3d_ros.models.config import GNL3DConfig
 from gnl3d_ros.models.focus import prominence
@@ -53,18 +54,21 @@ class Between(nn.Module):
         self.fit = mlp(_MEASURES, 16, _FITS)
         self.out = nn.Linear(_FITS, config.width, bias=False)
 
-    def forward(self, objects: Tensor, states: Tensor, affinity: Tensor, boxes: Tensor) -> Tensor:
-        """Objects (G * K, N, D), given token states (G, T, D), affinities and boxes."""
-        ends = (self.ends(states).detach().float().sigmoid() - _FAINT).relu()
-        if not (torch.is_grad_enabled() or ends.any()):
-            return objects
-        ends = for_each_room(ends, len(boxes))
+    def hear(self, states: Tensor) -> Tensor:
+        """`Query.ends`, from token states (G, T, D)."""
+        return (self.ends(states).detach().float().sigmoid() - _FAINT).relu()
+
+    def forward(self, objects: Tensor, ends: Tensor, affinity: Tensor, boxes: Tensor) -> Tensor:
+        """Objects (G * K, N, D), given what `hear` made of the words, affinities and boxes."""
+        rooms, count = boxes.shape[:2]
+        ends = for_each_room(ends, rooms)
         named = (affinity.detach()[..., :3].mean(dim=3, keepdim=True) * ends[:, None]).amax(dim=2)
         # Size and place settle ties, so that the order of the objects does not.
-        rank = prominence(boxes).log1p()
-        rows = (named + 1e-3 * rank[..., None]).topk(min(_ENDS, boxes.shape[1]), dim=1).indices
-        room = torch.arange(len(boxes), device=boxes.device)[:, None, None, None]
-        own = torch.arange(boxes.shape[1], device=boxes.device)[:, None, None]
+        rank = named + 1e-3 * prominence(boxes).log1p()[..., None]
+        # In a room with too few objects, the last is tried again.
+        rows = pad(rank, (0, 0, 0, _ENDS), value=-1).topk(_ENDS, dim=1).indices.clamp(max=count - 1)
+        room = torch.arange(rooms, device=boxes.device)[:, None, None, None]
+        own = torch.arange(count, device=boxes.device)[:, None, None]
         first, second = rows[:, None, :, None, 0], rows[:, None, None, :, 1]
         weight = named[room, first, 0] * named[room, second, 1]
         weight = weight * ((first != second) & (own != first) & (own != second))

@@ -9,10 +9,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from gnl3d_ros.models.focus import landmarks, spoken_of
+from gnl3d_ros.models.focus import landmarks
 from gnl3d_ros.models.folder import Model
 from gnl3d_ros.models.inputs import collate, label_rows, stack_padded
-from gnl3d_ros.models.listener import EncodedRooms, Query, Voters
+from gnl3d_ros.models.listener import EncodedRooms, Voters
+from gnl3d_ros.models.text import Labels
 from gnl3d_ros.scene.geometry import Ints
 from gnl3d_ros.scene.room import Room
 
@@ -36,6 +37,22 @@ class CachedRoom:
     landmark: Tensor
     names: NDArray[np.object_]
     summary: Tensor
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """What R rooms hold: S objects in all, room after room."""
+
+    labels: Labels
+    held: Tensor
+    """(R, any): each room's labels, as rows of `labels`."""
+    summary: Tensor
+    """(R, D)."""
+    label: Tensor
+    """(S, k), like `trust`."""
+    trust: Tensor
+    landmark: Tensor
+    """(S,)."""
 
 
 class Part(NamedTuple):
@@ -68,36 +85,36 @@ class RoomIndex:
         self.rooms = [rooms[name] for name in self.names]
         self.counts = np.array([len(room.boxes) for room in self.rooms])
         self.starts = self.counts.cumsum() - self.counts
-        """Where each room's objects begin in `label`, `trust`, `boxes` and `landmark`."""
-        table, device = {"": 0}, model.text.model.device
+        """Where each room's objects begin in `inventory` and `boxes`."""
+        table, self.device = {"": 0}, model.text.model.device
         held = [label_rows(room.names, table) for room in self.rooms]
-        self.held = stack_padded(held).to(device)
-        """(R, any): each room's labels, as rows of `labels`."""
-        self.labels = model.text.labels(list(table))
         label = np.concatenate(
             [own[room.label] for own, room in zip(held, self.rooms, strict=True)]
         )
         used = max(int(label.any(axis=0).sum()), 1)  # a given label needs no columns for guesses
-        self.label = torch.tensor(label[:, :used], device=device)
-        self.trust = torch.cat([room.trust for room in self.rooms])[:, :used].contiguous()
+        self.inventory = Inventory(
+            labels=model.text.labels(list(table)),
+            held=stack_padded(held).to(self.device),
+            summary=torch.stack([room.summary for room in self.rooms]),
+            label=torch.tensor(label[:, :used], device=self.device),
+            trust=torch.cat([room.trust for room in self.rooms])[:, :used].contiguous(),
+            landmark=torch.cat([room.landmark for room in self.rooms]),
+        )
         self.boxes = torch.cat([room.boxes for room in self.rooms])
-        self.landmark = torch.cat([room.landmark for room in self.rooms])
-        self.summary = torch.stack([room.summary for room in self.rooms])
 
     def whole(self, rows: Sequence[int]) -> list[Part]:
         """These rooms with all their objects."""
         return [Part(row, np.arange(self.counts[row])) for row in rows]
 
-    def in_focus(self, rows: Sequence[int], query: Query) -> list[Part]:
-        """These rooms without the objects that a listener with `focus` would mask."""
-        kept = spoken_of(query, self.label[None], self.trust[None])[0] | self.landmark
+    def only(self, rows: Sequence[int], kept: Tensor) -> list[Part]:
+        """These rooms with the objects that are `kept` (S,)."""
         flags, ends = kept.cpu().numpy(), self.starts + self.counts
         return [Part(row, flags[self.starts[row] : ends[row]].nonzero()[0]) for row in rows]
 
     def batches(self, parts: Sequence[Part]) -> Iterator[list[Part]]:
         """`parts` in batches of like size, so that a large room never pads the others."""
         batch, padding, size = list[Part](), 0, 0
-        most = _BATCH_OBJECTS[self.label.device.type]
+        most = _BATCH_OBJECTS[self.device.type]
         for part in sorted(parts, key=lambda part: -len(part.objects)):
             padding += size - len(part.objects)
             if batch and (padding > _PADDING or size * (len(batch) + 1) > most):
@@ -111,11 +128,11 @@ class RoomIndex:
 
     def stack(self, parts: Sequence[Part]) -> EncodedRooms:
         """These parts of rooms, padded into one batch."""
-        rows, device = [part.row for part in parts], self.label.device
+        rows = [part.row for part in parts]
         own = stack_padded([part.objects for part in parts]).numpy()
         size = own.shape[1]
         objects, both, flat, mask = (
-            torch.from_numpy(array).to(device)
+            torch.from_numpy(array).to(self.device)
             for array in (
                 own,
                 (own * self.counts[rows, None])[:, :, None] + own[:, None],
@@ -133,8 +150,8 @@ class RoomIndex:
             place,
             pairs.unflatten(1, (size, size)),
             self.boxes[flat],
-            self.label[flat],
-            self.trust[flat] * mask[..., None],
+            self.inventory.label[flat],
+            self.inventory.trust[flat] * mask[..., None],
             mask,
         )
 

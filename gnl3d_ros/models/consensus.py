@@ -99,7 +99,7 @@ class ConsensusRefinement(nn.Module):
         if self.pooling is None:
             mean = (consensus * word_mask[..., None]).sum(dim=1) / word_mask.sum(1, keepdim=True)
             return (mean,) * len(self.layers)
-        asking = self.layer_embeddings.expand(len(consensus), -1, -1)
+        asking = self.layer_embeddings.expand(consensus.shape[0], -1, -1)
         return self.pooling(asking, consensus, key_bias(word_mask)).unbind(1)
 
 

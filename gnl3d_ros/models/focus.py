@@ -4,6 +4,7 @@ Every object has already shaped the features of the others, when the room was se
 """
 
 from torch import Tensor
+from torch.nn.functional import pad
 
 from gnl3d_ros.models.listener import Query
 from gnl3d_ros.models.matching import mix_labels
@@ -20,7 +21,7 @@ def prominence(boxes: Tensor) -> Tensor:
 def landmarks(boxes: Tensor, mask: Tensor) -> Tensor:
     """(R, N): the most prominent objects of each room."""
     rank = prominence(boxes) * mask
-    return mask & (rank >= rank.topk(min(_LANDMARKS, rank.shape[1])).values[:, -1:])
+    return mask & (rank >= pad(rank, (0, _LANDMARKS)).topk(_LANDMARKS).values[:, -1:])
 
 
 def spoken_of(query: Query, label: Tensor, trust: Tensor) -> Tensor:

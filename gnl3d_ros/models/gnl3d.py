@@ -156,6 +156,10 @@ class GNL3D(Listener):
         self.fusion = Fusion(config)
         self.focuses = config.focus and config.label_matching
 
+    def hear(self, words: Words, labels: Labels) -> Query:
+        query = super().hear(words, labels)
+        return replace(query, ends=self.between.hear(query.states)) if self.between else query
+
     def screen(self, query: Query, label: Tensor, summary: Tensor) -> Tensor | None:
         if self.relevance is None or query.match is None:
             return None
@@ -172,7 +176,7 @@ class GNL3D(Listener):
         return None if self.attention is None else self.attention.gather(voters)
 
     def forward(self, query: Query, consensus: Consensus | None, rooms: EncodedRooms) -> Scores:
-        count, pairs = len(rooms.mask), Pairs(rooms.pairs)
+        count, pairs = rooms.mask.shape[0], Pairs(rooms.pairs)
         if self.attention is not None:
             rooms = replace(rooms, contextual=self.attention(rooms.contextual, consensus))
         if self.focuses:
@@ -181,8 +185,8 @@ class GNL3D(Listener):
         objects, affinity = self._named(query, rooms)
         if self.traits is not None:
             objects = objects + self.traits(query.states, affinity, rooms.place)
-        if self.between is not None:
-            objects = self.between(objects, query.states, affinity, rooms.boxes)
+        if self.between is not None and query.ends is not None:
+            objects = self.between(objects, query.ends, affinity, rooms.boxes)
         words, word_mask = (for_each_room(part, count) for part in (query.states, query.mask))
         if self.refinement is not None and consensus is not None:
             shared = for_each_room(consensus.states, count)

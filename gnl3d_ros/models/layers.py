@@ -5,7 +5,7 @@ from functools import cached_property
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
+from torch.nn.functional import logsigmoid, pad
 
 from gnl3d_ros.models.config import GNL3DConfig, LayerSizes
 from gnl3d_ros.models.geometry import feature_counts
@@ -29,18 +29,13 @@ def _split(x: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
     return x.view(*x.shape[:2], parts, heads, -1).permute(2, 0, 3, 1, 4).contiguous().unbind()
 
 
-def _attend(
-    query: Tensor, key: Tensor, value: Tensor, bias: Tensor, last: Tensor | None = None
-) -> tuple[Tensor, Tensor]:
-    """The heads' outputs (B, T, D) and their weights (B, H, T, S). `last` biases the last tokens.
+def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+    """The heads' outputs (B, T, D) and their weights (B, H, T, S).
 
     Torch's fused attention does not give the weights, and on a CPU its bf16 gradient is slow.
     """
-    logits = torch.add(
-        bias.to(query.dtype), query @ key.transpose(2, 3), alpha=key.shape[3] ** -0.5
-    )
-    if last is not None:
-        logits[..., -last.shape[2] :, -last.shape[3] :].add_(last)
+    scale = int(key.shape[3]) ** -0.5  # a trace then takes it as a constant
+    logits = (query * scale) @ key.transpose(2, 3) + bias.to(query.dtype)
     attention = logits.softmax(dim=3).to(value.dtype)
     return (attention @ value).transpose(1, 2).flatten(2), attention
 
@@ -141,11 +136,11 @@ class EncoderLayer(nn.Module):
         start = x.shape[1] - pairs.features.shape[1]
         objects = x[:, start:].contiguous()
         scores = self.geometry(objects, pairs)
-        mixed, attention = _attend(query, key, value, bias, scores)
+        mixed, attention = _attend(query, key, value, bias + pad(scores, (start, 0, start, 0)))
         mixed = self.out(mixed)
         if isinstance(self.geometry, RelationalAttention):
             kept = self.geometry.attended(attention[..., start:, start:], scores, pairs)
-            mixed[:, start:].add_(kept)
+            mixed = mixed + pad(kept, (0, 0, start, 0))
         return mixed
 
 

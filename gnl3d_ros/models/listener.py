@@ -54,6 +54,8 @@ class Query:
     mask: Tensor
     match: Tensor | None
     """(G * L, T, MATCHES): logits for each label of the sentence's group."""
+    ends: Tensor | None = None
+    """(G, T, 2): how surely each token names either side of a "between". None is not at all."""
 
 
 class Consensus(NamedTuple):
@@ -83,9 +85,8 @@ class Scores:
 
 def for_each_room(of_groups: Tensor, rooms: int) -> Tensor:
     """(G, ...) as (R, ...)."""
-    return (
-        of_groups[:, None].expand(-1, rooms // len(of_groups), *of_groups.shape[1:]).flatten(0, 1)
-    )
+    each = rooms // of_groups.shape[0]
+    return of_groups[:, None].expand(-1, each, *of_groups.shape[1:]).flatten(0, 1)
 
 
 class Listener(nn.Module):

@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, normalize, pad
+from torch.nn.functional import embedding, normalize, pad
 
 from gnl3d_ros.models.config import Sizes
 from gnl3d_ros.models.layers import mlp
@@ -71,12 +71,7 @@ def naming_logits(match: Tensor) -> Tensor:
 
 def mix_labels(table: Tensor, label: Tensor, trust: Tensor) -> Tensor:
     """Each object's rows `label` (R, N, k) of `table` (L, ...), weighed by `trust`: (R, N, ...)."""
-    mixed = embedding_bag(
-        label.flatten(0, 1),
-        table.flatten(1).float(),
-        per_sample_weights=trust.flatten(0, 1),
-        mode="sum",
-    )
+    mixed = (embedding(label, table.flatten(1).float()) * trust[..., None]).sum(dim=2)
     return mixed.view(*label.shape[:2], *table.shape[1:])
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import normalize
+from torch.nn.functional import embedding, normalize
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
@@ -22,6 +22,19 @@ SPELLING = 512
 """Buckets into which a word's letter triples are hashed."""
 _LONGEST_TOKEN = 100  # characters; a longer text than this allows is refused unread
 _LABEL_WORDS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Sentences before the encoder has read them. The fields that `Words` has too are the same."""
+
+    pieces: Tensor
+    """(G, T, E): each token's own vector."""
+    mask: Tensor | None
+    """None where no sentence is padded."""
+    word: Tensor
+    spelling: Tensor
+    starts: NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +118,20 @@ class TextEncoder(nn.Module):
         self._label = lru_cache(maxsize=8192)(self._embed_label)
 
     def forward(self, texts: Sequence[str]) -> Words:
+        return self.read(self.tokenize(texts))
+
+    def read(self, tokens: Tokens) -> Words:
+        """Run the encoder."""
+        pieces, word = tokens.pieces, tokens.word
+        states = self.model(inputs_embeds=pieces, attention_mask=tokens.mask)[0]
+        numbers = torch.arange(tokens.spelling.shape[1], device=word.device)[:, None]
+        owns = (word[:, None] == numbers) & (numbers > 0)
+        with torch.autocast(word.device.type, enabled=False):
+            meaning = normalize(owns.to(pieces.dtype) @ pieces, dim=2)
+        mask = word >= 0 if tokens.mask is None else tokens.mask
+        return Words(states, mask, word, meaning, tokens.spelling, tokens.starts)
+
+    def tokenize(self, texts: Sequence[str]) -> Tokens:
         """Raises `QueryError` for a text that is empty or too long."""
         encodings = [self._tokens(text) for text in texts]
         shape = len(texts), max(map(len, encodings))
@@ -128,11 +155,9 @@ class TextEncoder(nn.Module):
             torch.from_numpy(array).to(table.device)
             for array in (ids, mask, word, spelling[:, :count])
         )
-        states = self.model(input_ids=tokens, attention_mask=None if mask.all() else real)[0]
-        pieces = table[tokens] * (words > 0)[..., None]
-        meaning = pieces.new_zeros(len(texts), count, self.width)
-        meaning.scatter_add_(1, words[..., None].expand_as(pieces), pieces)
-        return Words(states, real, words, normalize(meaning, dim=2), letters, starts)
+        return Tokens(
+            embedding(tokens, table), None if mask.all() else real, words, letters, starts
+        )
 
     def labels(self, labels: Sequence[str], groups: int = 1) -> Labels:
         """Vectors of labels that have been through `plain_label`, cut into equal `groups`."""

@@ -23,7 +23,7 @@ def pointed_at(model: Model, room: Room, text: str) -> Floats:
     if model.config.listener.name != "asphaltnet":
         raise ModelError("only an AsphaltNet model keeps its offsets; GNL3D has them in training")
     index = RoomIndex(model, {room.name: encode_room(model, room)})
-    query = model.listener.hear(model.text([text]), index.labels)
+    query = model.listener.hear(model.text([text]), index.inventory.labels)
     offsets = torch.cat(model.listener(query, None, index.stack(index.whole([0]))).offsets)
     return room.centers + turn(offsets.cpu().numpy(), room.heading)
 

@@ -13,7 +13,6 @@ from gnl3d_ros.models.config import GNL3DConfig, Thresholds
 from gnl3d_ros.models.consensus import ConsensusAggregation, DynamicWeights, GlobalAttention
 from gnl3d_ros.models.decoding import decode, doubting_names
 from gnl3d_ros.models.layers import CrossAttention, Pairs, SpatialAttention, key_bias
-from gnl3d_ros.models.linear import quicken, quickly
 from gnl3d_ros.models.listener import Scores, Voters
 from gnl3d_ros.training.config import CurriculumConfig
 from gnl3d_ros.training.curriculum import most_relevant, negative_share, visible_rooms
@@ -142,17 +141,6 @@ def test_a_room_loses_odds_only_if_no_word_names_a_label_of_its_best_object():
             Thresholds(name=name),
         )
         assert doubted.room.tolist() == expected
-
-
-@pytest.mark.parametrize("rows", [3, 64, 70])
-@pytest.mark.parametrize(("half", "tolerance"), [(True, 0.03), (False, 1e-5)])
-def test_quickened_layers_give_the_same_product(rows, half, tolerance):
-    layer, x = torch.nn.Linear(128, 384), torch.randn(rows, 2, 128).transpose(0, 1)
-    expected = layer(x)
-    quicken(layer, half)
-    assert layer(x).equal(expected)  # until it is asked for
-    with torch.inference_mode(), quickly():
-        torch.testing.assert_close(layer(x), expected, atol=tolerance, rtol=0)
 
 
 def test_between_measures_a_box_against_the_corridor_of_two_others():

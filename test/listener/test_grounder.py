@@ -138,10 +138,11 @@ def test_a_device_that_is_not_there_is_named(device):
         Grounder(device=device)
 
 
-def test_running_out_of_memory_is_an_error_that_leaves_the_map_whole(grounder):
+def test_running_out_of_memory_is_an_error_that_leaves_the_map_whole(shipped_model):
     def exhausted(*_):
         raise torch.cuda.OutOfMemoryError
 
+    grounder = Grounder(shipped_model, "cpu", exact=True)  # in torch, as on a GPU
     grounder.set_room(office())
     listener = grounder.model.listener
     with (

@@ -8,8 +8,8 @@ from sample_rooms import found, moved, named, office, renumbered
 from gnl3d_ros import Grounder, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.models.cache import RoomIndex, encode_room
-from gnl3d_ros.models.folder import load_model
 from gnl3d_ros.models.listener import Voters
+from gnl3d_ros.models.steps import Steps
 
 TEXTS = [
     "the chair closest to the door",
@@ -39,7 +39,7 @@ def test_padding_changes_no_score(shipped_model, scenes):
         {room.name: encode_room(shipped_model, room) for room in (rooms[0], rooms[-1])},
     )
     listener, small = shipped_model.listener, index.names.index(rooms[0].name)
-    query = listener.hear(shipped_model.text([TEXTS[0]]), index.labels)
+    query = listener.hear(shipped_model.text([TEXTS[0]]), index.inventory.labels)
     consensus, both = listener.agree(query, index.voters([0, 1])), index.stack(index.whole([0, 1]))
     voters = Voters(both.semantic, both.contextual, both.mask, both.mask)
     torch.testing.assert_close(listener.agree(query, voters), consensus, atol=1e-4, rtol=0)
@@ -118,8 +118,9 @@ def test_leaving_out_the_objects_that_are_out_of_focus_changes_no_score(
     with torch.inference_mode():
         rooms = {room.name: encode_room(shipped_model, room) for room in named(scenes[:6])}
         index, listener = RoomIndex(shipped_model, rooms), shipped_model.listener
-        query = listener.hear(shipped_model.text([text]), index.labels)
-        consensus, parts = listener.agree(query, index.voters([0])), index.in_focus(range(6), query)
+        tokens = shipped_model.text.tokenize([text])
+        query, _, focus = Steps(shipped_model).hear(tokens, index.inventory)
+        consensus, parts = listener.agree(query, index.voters([0])), index.only(range(6), focus)
         some, every = (
             listener(query, consensus, index.stack(own)) for own in (parts, index.whole(range(6)))
         )
@@ -128,13 +129,6 @@ def test_leaving_out_the_objects_that_are_out_of_focus_changes_no_score(
     torch.testing.assert_close(
         some.objects[some.attended], every.objects[every.attended], atol=0.02, rtol=0
     )
-
-
-def test_an_exact_grounder_is_unchanged_by_a_default_one_that_shares_its_model():
-    model = load_model()
-    before = answer(model, [office()], TEXTS[0], exact=True)
-    answer(model, [office()], TEXTS[0])
-    assert answer(model, [office()], TEXTS[0], exact=True) == before
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
