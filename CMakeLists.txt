@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
 project(gnl3d_ros C CXX)
 
+# colcon's default is no optimisation, and every answer passes through the generated converters.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
 include(cmake/ros_wheels.cmake)
 find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)

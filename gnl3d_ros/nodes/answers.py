@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from geometry_msgs.msg import PoseStamped
 from std_msgs.msg import Header
 
 from gnl3d_ros.errors import NoMapError, QueryError
@@ -99,8 +98,8 @@ def _add_goal(reply: GroundingResult, goal: Goal) -> None:
     if goal.pose is None or goal.target is None:
         reply.message += f"; no goal: {goal.reason}"
         return
-    pose = messages.pose_at(goal.pose.x, goal.pose.y, goal.pose.z, goal.pose.yaw)
-    reply.has_goal, reply.goal = True, PoseStamped(header=reply.header, pose=pose)
+    reply.has_goal, reply.goal.header = True, reply.header
+    messages.set_pose(reply.goal.pose, goal.pose.x, goal.pose.y, goal.pose.z, goal.pose.yaw)
     reply.goal_target = messages.target_message(goal.target)
     if goal.ambiguous:
         reply.message += "; ambiguous, so the goal is at one of the best"

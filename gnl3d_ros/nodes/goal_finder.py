@@ -35,7 +35,7 @@ class GoalFinder:
         elif self._bad_grid:
             return Goal(reason=self._bad_grid)
         robot = self._frames.position(settings.base_frame)
-        return choose_goal(result, settings.goal_settings(), robot, grid)
+        return choose_goal(result, settings.goal_settings, robot, grid)
 
     def _on_grid(self, message: OccupancyGrid) -> None:
         try:

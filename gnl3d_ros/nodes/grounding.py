@@ -4,6 +4,7 @@ import itertools
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rclpy.node import Node
 from rclpy.parameter import Parameter
@@ -47,6 +48,7 @@ class GroundingNode(Node):
         self._query_ids = itertools.count(1)
         self._queries = Worker(self)
         self._closers: list[Callable[[], None]] = [self._queries.close]
+        self._refreshers: list[Callable[[], None]] = []
 
         self._live: LiveMap | None = None
         self._answers: Answers | None = None
@@ -60,7 +62,8 @@ class GroundingNode(Node):
         self._gate = GoalGate(time.monotonic(), settings.navigate)
         query = Commands(self, String, "query", self._on_query, _QUERY_DEPTH)
         self._queries.serve(Ground, "grounding/ground", self._on_request)
-        every(self, _DISCOVERY_SECONDS, query.refresh)
+        self._refreshers.insert(0, query.refresh)
+        every(self, _DISCOVERY_SECONDS, self._refresh)
         every(self, 1.0, self._publish_diagnostics)
 
     def destroy_node(self) -> None:
@@ -75,7 +78,9 @@ class GroundingNode(Node):
         from gnl3d_ros.grounder import Grounder
 
         torch.set_num_threads(settings.threads)
-        grounder = Grounder(settings.model or None, settings.device, settings.exact)
+        grounder = Grounder(
+            settings.model or None, settings.device, settings.exact, settings.threads
+        )
         self.get_logger().info(f"The model runs on {grounder.device}")
 
         refuse = self._diagnostics.refused
@@ -86,8 +91,7 @@ class GroundingNode(Node):
         view = MapView(self, live, settings.map_frame)
         self._closers += [view.close, live.close, services.close]
         goals = GoalFinder(self, frames, refuse)
-        every(self, _DISCOVERY_SECONDS, Inputs(self, live, reader).refresh)
-        every(self, _DISCOVERY_SECONDS, goals.refresh)
+        self._refreshers += [goals.refresh, Inputs(self, live, reader).refresh]
 
         self._answers = Answers(live, goals, self._params)
         self.set_parameters(
@@ -98,10 +102,15 @@ class GroundingNode(Node):
             ]
         )
 
+    def _refresh(self) -> None:
+        # One timer for all, since each wakes the executor and lengthens every one of its waits.
+        for refresh in self._refreshers:
+            refresh()
+
     def _on_query(self, message: String) -> None:
         heard = time.monotonic()
         request = self._gate.hear(message.data, heard)
-        self._queries.submit(self._publish_answer, message.data, heard, request)
+        self._queries.hurry(self._publish_answer, message.data, heard, request)
 
     def _publish_answer(self, text: str, heard: float, request: Request) -> None:
         result = self._answer(text, (), heard)
@@ -114,12 +123,14 @@ class GroundingNode(Node):
 
     def _answer(self, text: str, rooms: Sequence[str], heard: float) -> GroundingResult:
         header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self._params.now.map_frame)
-        result = GroundingResult(header=header, status=GroundingResult.ERROR, message=self._failure)
+        failed = partial(GroundingResult, header=header, status=GroundingResult.ERROR)
         try:
-            if self._answers is not None:
+            if self._answers is None:
+                result = failed(message=self._failure)
+            else:
                 result = self._answers.answer(text, rooms, header)
         except Exception as error:  # every query gets a result
-            result.message = repr(error)
+            result = failed(message=repr(error))
             self.get_logger().error(traceback.format_exc())
         result.query, result.query_id = text, next(self._query_ids)
         result.seconds = time.monotonic() - heard

@@ -1,8 +1,6 @@
 """What RViz draws of an answer: each target's box with its label and score, and the goal."""
 
-from copy import deepcopy
-
-from geometry_msgs.msg import Vector3
+from geometry_msgs.msg import Point, Pose, Vector3
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -34,8 +32,8 @@ def answer_markers(result: GroundingResult) -> MarkerArray:
             scale=Vector3(x=x, y=y, z=z),
             color=color,
         )
-        above = deepcopy(target.pose)
-        above.position.z += z / 2 + _TEXT_HEIGHT
+        center = target.pose.position
+        above = Pose(position=Point(x=center.x, y=center.y, z=center.z + z / 2 + _TEXT_HEIGHT))
         text = f"{target.label or f'#{target.instance_id}'} {target.score:.2f}"
         scale = Vector3(x=_TEXT_HEIGHT / 2, y=_TEXT_HEIGHT, z=_TEXT_HEIGHT)  # x: a space in rviz2
         add(

@@ -24,11 +24,11 @@ def seconds_of(stamp: Time) -> float | None:
     return stamp.sec + stamp.nanosec * 1e-9 or None
 
 
-def pose_at(x: float, y: float, z: float, yaw: float) -> Pose:
-    return Pose(
-        position=Point(x=float(x), y=float(y), z=float(z)),
-        orientation=Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2)),
-    )
+def set_pose(pose: Pose, x: float, y: float, z: float, yaw: float) -> None:
+    """Fill in a new message's pose. A message makes its own parts even where it is given some."""
+    point, turn = pose.position, pose.orientation
+    point.x, point.y, point.z = float(x), float(y), float(z)
+    turn.z, turn.w = math.sin(yaw / 2), math.cos(yaw / 2)
 
 
 def yaw_of(orientation: Quaternion) -> float:
@@ -46,15 +46,15 @@ def matrix_of(position: Point | Vector3, orientation: Quaternion) -> Floats:
 
 
 def target_message(target: Target) -> msg.Target:
-    x, y, z = target.size
-    return msg.Target(
+    message = msg.Target(
         room=target.room,
         instance_id=target.instance_id,
         label=target.label,
         score=float(target.score),
-        pose=pose_at(*target.center, target.yaw),
-        size=Vector3(x=x, y=y, z=z),
     )
+    set_pose(message.pose, *target.center, target.yaw)
+    message.size.x, message.size.y, message.size.z = target.size
+    return message
 
 
 def target_from(message: msg.Target) -> Target:

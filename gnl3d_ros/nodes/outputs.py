@@ -42,9 +42,10 @@ class Outputs:
         elif result.has_goal:
             request.spend()
             result.goal_sent = True
+        self._result.publish(result)
+        if result.goal_sent:
             for publisher in self._goals:
                 publisher.publish(result.goal)
-        self._result.publish(result)
         for publisher, view in self._views:
             publisher.publish(view(result))
 

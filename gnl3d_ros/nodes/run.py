@@ -1,5 +1,6 @@
 """The life of a node's process: start, spin, and a clean end on Ctrl-C or SIGTERM."""
 
+import gc
 import signal
 import sys
 import traceback
@@ -13,7 +14,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-_SIGNAL_CHECK_SECONDS = 0.2
+_SIGNAL_CHECK_SECONDS = 0.25
 
 
 def run(make_node: Callable[[], Node]) -> None:
@@ -30,11 +31,13 @@ def run(make_node: Callable[[], Node]) -> None:
     except ValueError as error:
         rclpy.shutdown()
         sys.exit(str(error))
+    gc.freeze()  # or a query would now and then wait for a walk over all that torch has imported
     executor = SingleThreadedExecutor()
     executor.add_node(node)
+    every(node, _SIGNAL_CHECK_SECONDS, lambda: None)  # a timeout would make a timer for each wait
     while not signals:
         try:
-            executor.spin_once(_SIGNAL_CHECK_SECONDS)
+            executor.spin_once()
         except Exception:  # one message, however bad, must not cost the map
             node.get_logger().error(traceback.format_exc())
     node.destroy_node()

@@ -1,6 +1,7 @@
 """Every parameter of the nodes, with its default, its description and its checks."""
 
 import dataclasses
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -93,11 +94,12 @@ class GroundingSettings(MapSettings):
 
     @model_validator(mode="after")
     def _consistent(self) -> "GroundingSettings":
-        self.goal_settings()
+        _ = self.goal_settings  # which checks itself
         if self.save_period and not self.save_folder:
             raise ValueError("save_period needs a save_folder")
         return self
 
+    @cached_property
     def goal_settings(self) -> GoalSettings:
         names = (field.name for field in dataclasses.fields(GoalSettings))
         return GoalSettings(**{name: getattr(self, name) for name in names})

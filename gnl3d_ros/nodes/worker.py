@@ -1,6 +1,7 @@
 """A thread for slow work, so that the executor keeps hearing messages."""
 
 import concurrent.futures
+import time
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +11,8 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from gnl3d_ros.nodes.run import every
+
+_HEAD_START_SECONDS = 0.001
 
 
 class Worker:
@@ -22,6 +25,14 @@ class Worker:
     def submit(self, job: Callable[..., Any], *arguments: Any) -> concurrent.futures.Future:
         """Put `job` in line. What it raises is logged."""
         return self._pool.submit(self._logged, job, *arguments)
+
+    def hurry(self, job: Callable[..., Any], *arguments: Any) -> None:
+        """Submit `job`, and stand back while it starts.
+
+        Python runs one thread at a time, and the executor would first prepare its next wait.
+        """
+        self.submit(job, *arguments)
+        time.sleep(_HEAD_START_SECONDS)
 
     def every(self, seconds: float, job: Callable[[], object]) -> None:
         """Run `job` regularly, skipping a turn while the last one is unfinished."""

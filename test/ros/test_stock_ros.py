@@ -53,9 +53,9 @@ def running(*command, **options):
 
 def transform(child, x, y=0.0, z=0.0, yaw=0.0, stamp=0.0):
     message = TransformStamped(header=header(stamp), child_frame_id=child)
-    shift = message.transform.translation
+    shift, turn = message.transform.translation, message.transform.rotation
     shift.x, shift.y, shift.z = x, y, z
-    message.transform.rotation = messages.pose_at(0, 0, 0, yaw).orientation
+    turn.z, turn.w = np.sin(yaw / 2), np.cos(yaw / 2)
     return needs("tf2_msgs.msg").TFMessage(transforms=[message])
 
 
@@ -67,7 +67,7 @@ def detections(things):
             id=str(thing.id), results=[vision.ObjectHypothesisWithPose()]
         )
         detection.results[0].hypothesis.class_id = thing.label
-        detection.bbox.center = messages.pose_at(*thing.center, 0.0)
+        messages.set_pose(detection.bbox.center, *thing.center, 0.0)
         detection.bbox.size.x, detection.bbox.size.y, detection.bbox.size.z = thing.size
         message.detections.append(detection)
     return message
