@@ -9,6 +9,7 @@ is asked twice through one interface, "a chair" aside. Peak memory is the proces
 import argparse
 import subprocess
 import sys
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -18,12 +19,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
-from timing import report
+from timing import Turns, report
 
 from gnl3d_ros import Grounder, Room, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.data.referit3d import read_references
 from gnl3d_ros.io.saved import save_map
+from gnl3d_ros.models.config import ModelConfig
 from gnl3d_ros.models.folder import Model, load_model
 from gnl3d_ros.models.text import TextEncoder
 from gnl3d_ros.training.config import checked_config, read_config
@@ -31,23 +33,18 @@ from gnl3d_ros.training.corpus import Corpus
 from gnl3d_ros.training.evaluate import evaluate
 from gnl3d_ros.training.run import Run
 
+_PROFILED = 8  # rooms
 
-def filled(model: Model, rooms: list[Room], device: str, exact: bool = False) -> Grounder:
-    grounder = Grounder(model, device, exact)
+
+def filled(model: Model, rooms: list[Room], device: str, **options: int) -> Grounder:
+    grounder = Grounder(model, device, **options)
     for room in rooms:
         grounder.set_room(room)
     return grounder
 
 
-def paper_baselines(
-    model: Model, rooms: list[Room], texts: list[str], device: str
-) -> tuple[float, float]:
-    """The `paper` config with fresh weights, and as many plain layers of its size, per query."""
-    config = replace(read_config("paper").model, classes=model.config.classes)
-    paper = filled(Model(config, TextEncoder(config.text)), rooms, device, exact=True)
-    paper.room_threshold = 1.0  # untrained, it would otherwise spend time listing every object
-    whole = report("paper config, 8 rooms", paper.ground, texts[:25])
-
+def paper_layers(config: ModelConfig, device: str) -> Callable[[int, int, str], None]:
+    """Plain layers, as many and as large as that config runs for a query."""
     sizes = config.listener
     layer = torch.nn.TransformerEncoderLayer(
         sizes.width, sizes.heads, sizes.feedforward, batch_first=True
@@ -62,21 +59,13 @@ def paper_baselines(
     ]
 
     @torch.inference_mode()
-    def layers(text: str, objects: int) -> None:
+    def layers(rooms: int, objects: int, text: str) -> None:
         tokens = len(text.split()) + 2
-        for stack, shape in zip(
-            stacks,
-            ((1, tokens), (len(rooms), objects), (len(rooms), tokens + objects)),
-            strict=True,
-        ):
+        shapes = (1, tokens), (rooms, objects), (rooms, tokens + objects)
+        for stack, shape in zip(stacks, shapes, strict=True):
             stack(torch.ones(*shape, sizes.width, device=device)).sum().item()
 
-    counts = [len(room) for room in rooms]
-    even = partial(layers, objects=round(np.mean(counts)))
-    report("its layers alone, if no room were padded", even, texts[:25])
-    return whole, report(
-        "its layers alone, batched", partial(layers, objects=max(counts)), texts[:25]
-    )
+    return layers
 
 
 def cloud(points: int, seed: int, objects: int = 40) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -139,27 +128,47 @@ class Bench:
         Random(0).shuffle(self.map)
         self.map.sort(key=lambda room: room.name not in spoken)
 
-    def texts(self, rooms: int, count: int = 200) -> list[str]:
-        names = {room.name for room in self.map[:rooms]}
+    def texts(self, rooms: list[Room], count: int) -> list[str]:
+        names = {room.name for room in rooms}
         own = sorted({reference.text for reference in self.references if reference.room in names})
         return Random(0).sample(own, min(len(own), count))
 
+    def groups(self, size: int, count: int) -> list[list[Room]]:
+        """Maps that share no room. The first rooms are left out: they served for profiling."""
+        return [self.map[_PROFILED + size * at :][:size] for at in range(count)]
+
     def queries(self) -> None:
-        eight, medians = self.map[:8], {}
-        print(
-            f"{torch.get_num_threads()} threads; the 8 rooms hold {list(map(len, eight))} objects"
-        )
-        for count in (1, 8, 100, 1000):
-            grounder = filled(self.model, self.map[:count], self.device)
-            texts = self.texts(count, 200 if count < 100 else 60)
-            medians[count] = report(f"query, {count:,} rooms", grounder.ground, texts)
+        for size, count in ((1, 10), (100, 1), (1000, 1)):
+            turns = Turns()
+            for rooms in self.groups(size, count):
+                grounder = filled(self.model, rooms, self.device)
+                turns.take(self.texts(rooms, 60), {f"query, {size:,} rooms": grounder.ground})
+            (thousand,) = turns.report()
         report('"a chair", 1,000 rooms', grounder.ground, ["a chair"] * 3)
-        exact = filled(self.model, eight, self.device, exact=True)
-        report("query, 8 rooms, exact", exact.ground, self.texts(8))
-        whole, layers = paper_baselines(self.model, eight, self.texts(8), self.device)
-        print(f"8 rooms: {whole / medians[8]:.1f} times faster than the paper config")
-        print(f"8 rooms: {layers / medians[8]:.1f} times faster than its layers alone")
-        print(f"1,000 rooms: {medians[1000] / layers:.2f} of the time of those layers on 8")
+        grounder = filled(self.model, rooms, self.device, threads=2)
+        report("query, 1,000 rooms, threads=2", grounder.ground, self.texts(rooms, 60))
+        del grounder
+
+        config = replace(read_config("paper").model, classes=self.model.config.classes)
+        layers, paper = paper_layers(config, self.device), Model(config, TextEncoder(config.text))
+        turns = Turns()
+        for rooms in self.groups(8, 10):
+            texts, counts = self.texts(rooms, 60), [len(room) for room in rooms]
+            default, exact, whole = (
+                filled(model, rooms, self.device, exact=exact)
+                for model, exact in ((self.model, False), (self.model, True), (paper, True))
+            )
+            whole.room_threshold = 1.0  # untrained, it would spend time listing every object
+            baselines = {
+                "the paper config": whole.ground,
+                "its layers, if no room were padded": partial(layers, 8, round(np.mean(counts))),
+                "its layers alone, batched": partial(layers, 8, max(counts)),
+            }
+            for some in (texts[::2], texts[1::2]):
+                turns.take(some, {"query, 8 rooms": default.ground, "exact": exact.ground})
+                turns.take(some[:3], baselines)
+        baseline = turns.report()[-1]
+        print(f"1,000 rooms: {thousand / baseline:.2f} of the time of those layers on 8")
 
     def rooms(self) -> None:
         setting(self.model, self.device)
@@ -184,8 +193,13 @@ class Bench:
         alone = report("a process that only loads the text encoder", run, [["-c", loads]] * 3)
         command = ["-m", "gnl3d_ros.cli", "ground", str(DEMO_HOUSE), "a chair"]
         report("gnl3d ground on the demo house", run, [command] * 3, alone)
-        grounder = filled(self.model, self.map[:8], self.device)
-        speed_ros.node(grounder, self.texts(8), self.options.model, alone)
+        for size, count in ((8, 5), (1, 2), (100, 1)):
+            maps = (
+                (filled(self.model, rooms, self.device), self.texts(rooms, 120))
+                for rooms in self.groups(size, count)
+            )
+            print(f"Nodes with {size} rooms")
+            speed_ros.nodes(maps, self.options.model, alone)
 
     def learning(self) -> None:
         names = {room.name for room in self.map[:30]}
