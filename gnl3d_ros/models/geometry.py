@@ -7,6 +7,7 @@ of one of the objects, or says how an object stands among its peers, which share
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from gnl3d_ros.scene.geometry import Floats, Ints, turn
@@ -38,7 +39,7 @@ def describe(
     # Filled one plane at a time: a room of 2,000 objects has four million pairs.
     planes = np.empty((feature_counts(relative)[1], count, count), dtype=np.float16)
     for plane, values in zip(planes, _pairs(survey, groups, relative), strict=True):
-        plane[:] = values
+        torch.from_numpy(plane).copy_(torch.from_numpy(values))  # NumPy is slow to round to half
     return objects, np.ascontiguousarray(planes.transpose(1, 2, 0))
 
 
@@ -69,7 +70,8 @@ def _standing(values: Floats, groups: list[Ints], scale: float | Floats, depth: 
             margins[:known, rows] = cuts[:known] - own
             margins[depth : depth + known, rows] = own - cuts[::-1][:known]
             margins[-1, rows] = own - (ranked[len(rows) // 2] + ranked[(len(rows) - 1) // 2]) / 2
-    return np.tanh(margins / scale)
+    margins /= scale
+    return np.tanh(margins, out=margins)
 
 
 def _own_sizes(survey: Survey) -> tuple[Floats, Floats]:

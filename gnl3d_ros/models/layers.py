@@ -49,7 +49,9 @@ class Pairs:
     @cached_property
     def flipped(self) -> Tensor:
         """The same, indexed by the other object first. Every layer reads this one copy."""
-        return self.features.transpose(1, 2).contiguous()
+        flipped = self.features.transpose(1, 2)
+        # Products can read one room's in place, and a large room's fill most of a gigabyte.
+        return flipped if len(flipped) == 1 else flipped.contiguous()
 
 
 class SpatialAttention(nn.Module):

@@ -34,26 +34,27 @@ class Survey:
 
     def offsets(self) -> Floats:
         """(3, N, N): from the other object's centre to the object's."""
-        return self.centers.T[:, :, None] - self.centers.T[:, None, :]
+        return np.subtract(*_each_with_each(self.centers))
 
+    @cached_property
     def _separations(self) -> Floats:
-        return np.abs(self.offsets()) - (self.sizes.T[:, :, None] + self.sizes.T[:, None, :]) / 2
+        return np.abs(self.offsets()) - np.add(*_each_with_each(self.sizes)) / 2
 
     @cached_property
     def gap(self) -> Floats:
         """The least distance between two boxes."""
-        return np.sqrt((np.maximum(self._separations(), 0) ** 2).sum(axis=0))
+        return np.sqrt((np.maximum(self._separations, 0) ** 2).sum(axis=0))
 
     @cached_property
     def cover(self) -> Floats:
         """The share of the object's footprint that lies within the other's."""
-        narrower = np.minimum(self.sizes.T[:2, :, None], self.sizes.T[:2, None, :])
-        return np.clip(-self._separations()[:2], 0, narrower).prod(axis=0) / self.area[:, None]
+        narrower = np.minimum(*_each_with_each(self.sizes[:, :2]))
+        return np.clip(-self._separations[:2], 0, narrower).prod(axis=0) / self.area[:, None]
 
     @cached_property
     def clearance(self) -> Floats:
         """(N, 4): from each of a box's `SIDES` to the next wall-like box, or the room's edge."""
-        offsets, separations = self.offsets(), self._separations()
+        offsets, separations = self.offsets(), self._separations
         columns = []
         for side in range(4):
             axis, sign = side % 2, 1 - 2 * (side // 2)
@@ -104,6 +105,12 @@ class Survey:
         across = 1j * np.exp(0.5j * np.angle(((places - middle) ** 2).sum() - 1e-4 * outward**2))
         view = across if (across * outward.conjugate()).real >= 0 else -across
         return np.array([view.real, view.imag], dtype=np.float32)
+
+
+def _each_with_each(rows: Floats) -> tuple[Floats, Floats]:
+    """(N, K) as (K, N, 1) and (K, 1, N). The copy makes each plane of a result contiguous."""
+    columns = np.ascontiguousarray(rows.T)
+    return columns[:, :, None], columns[:, None, :]
 
 
 def right_of(view: Floats) -> Floats:
