@@ -225,3 +225,24 @@ def test_bad_grids_and_robot_positions_are_refused():
         Grid(np.zeros(4, dtype=np.int8), 0.05)
     with pytest.raises(ValueError, match="robot"):
         choose_goal(answer(of_boxes([CHAIR])), SETTINGS, robot=(0, math.nan, 0))
+
+
+def test_a_goal_owes_nothing_to_those_asked_for_before(build):
+    things, crate = [CHAIR, PARTITION, *SHELL], [("crate", (-1, 0, 0.4), (0.5, 1.5, 0.8))]
+    cells = np.zeros((120, 160), dtype=np.int8)
+    cells[:50] = 100
+    cases = [
+        {"settings": SETTINGS, "robot": (-1, -3, 0)},
+        {"settings": SETTINGS, "robot": (-1, 3, 0)},
+        {"settings": SETTINGS, "robot": (-1, -3, 0), "grid": Grid(cells, 0.05, (-4, -3))},
+        {"settings": replace(SETTINGS, robot_radius=0.6, standoff_slack=0.15), "robot": (3, 3, 0)},
+        {"settings": replace(SETTINGS, standoff=1.0)},
+        {"settings": SETTINGS},
+    ]
+    fresh = [choose_goal(answer(build(things)), **case).pose for case in cases]
+    room = build(things)
+    assert [choose_goal(answer(room), **case).pose for case in cases * 2] == fresh * 2
+    assert len(set(fresh)) == len(cases)
+    beside = build([*crate, ("box", (-30, 0, 0.4), (0.5, 0.5, 0.8))], name="next door")
+    free = choose_goal(answer(room), SETTINGS, (-3, 0, 0)).pose
+    assert choose_goal(answer(room, beside), SETTINGS, (-3, 0, 0)).pose != free

@@ -7,12 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from gnl3d_ros.scene.floorplan import floor_plan
 from gnl3d_ros.scene.grid import Grid
 from gnl3d_ros.scene.layout import Layout, layout_of
 from gnl3d_ros.scene.result import Result, Target
 from gnl3d_ros.scene.room import Room
-from gnl3d_ros.scene.standing import Surroundings
 
 __all__ = ["Goal", "GoalPose", "GoalSettings", "Grid", "choose_goal"]
 
@@ -128,19 +126,13 @@ def _pose_at(
     robot: Sequence[float] | None,
     grid: Grid | None,
 ) -> GoalPose | None:
-    room, center = layout.by_name[target.room], np.array(target.center[:2])
-    reach = math.hypot(*target.size[:2]) / 2 + max(settings.distances) + settings.robot_radius
-    plan, *neighbours = (
-        floor_plan(each, settings.robot_height)
-        for each in (room, *layout.neighbours(room, center, reach))
+    reach = max(settings.distances) + settings.robot_radius
+    around = layout.around(
+        target.room, target.instance_id, reach, settings.robot_radius, settings.robot_height
     )
-    row = int(room.ids.searchsorted(target.instance_id))
-    place = Surroundings(plan, row, neighbours, grid).place(
-        settings.distances, settings.robot_radius, None if robot is None else np.array(robot[:2])
-    )
+    place = around.place(settings.distances, None if robot is None else np.array(robot[:2]), grid)
     if place is None:
         return None
-    dx, dy = center - place
-    return GoalPose(
-        float(place[0]), float(place[1]), float(plan.floor.height(place)), math.atan2(dy, dx)
-    )
+    x, y = place.tolist()
+    yaw = math.atan2(target.center[1] - y, target.center[0] - x)
+    return GoalPose(x, y, float(around.plan.floor.height(place)), yaw)

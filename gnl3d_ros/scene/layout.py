@@ -1,40 +1,52 @@
-"""Where a map's rooms lie, and which of them touch."""
+"""Where a map's rooms lie, and so what surrounds each object."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
+from gnl3d_ros.scene.floorplan import floor_plan
 from gnl3d_ros.scene.footprints import extents, is_blank
-from gnl3d_ros.scene.geometry import Floats, Ints
+from gnl3d_ros.scene.geometry import Floats
 from gnl3d_ros.scene.room import Room
+from gnl3d_ros.scene.standing import Surroundings
 
 _STOREY = 1.0  # rooms whose floors differ by less can hold obstacles for each other
 _PILE = 3  # this many rooms on top of one show that the rooms share no frame
+_KEPT = 500  # objects
 
 
 class Layout:
     """One state of a map, with at least one room that is not blank."""
 
     def __init__(self, rooms: Sequence[Room]) -> None:
-        self.by_name = {room.name: room for room in rooms}
+        self._by_name = {room.name: room for room in rooms}
         self._rooms = [room for room in rooms if not is_blank(room)]
         self._lows, self._highs = extents(self._rooms)
         self._floors = np.array([room.floor for room in self._rooms])
         self.rise = float(np.ptp(self._floors))
         """From the lowest floor to the highest."""
-        self._level_with: dict[Room, Ints] = {}
+        self._around: dict[tuple, Surroundings] = {}
 
-    def neighbours(self, room: Room, center: Floats, reach: float) -> list[Room]:
+    def around(
+        self, name: str, instance: int, reach: float, radius: float, height: float
+    ) -> Surroundings:
+        """What a robot of this size meets within `reach` of one object's box."""
+        key = name, instance, reach, radius, height
+        if (known := self._around.get(key)) is not None:
+            return known
+        if len(self._around) >= _KEPT:
+            self._around.clear()
+        room = self._by_name[name]
+        row = int(room.ids.searchsorted(instance))
+        reach += math.hypot(*room.sizes[row, :2]) / 2
+        near = self._neighbours(room, room.centers[row, :2], reach)
+        plan, *others = (floor_plan(each, height) for each in (room, *near))
+        return self._around.setdefault(key, Surroundings(plan, row, others, radius))
+
+    def _neighbours(self, room: Room, center: Floats, reach: float) -> list[Room]:
         """The other rooms of the same storey that come within `reach` of `center`."""
-        if (rows := self._level_with.get(room)) is None:
-            rows = self._level_with[room] = self._beside(room)
-        if not len(rows):
-            return []
-        near = (self._lows[rows] - reach <= center) & (center <= self._highs[rows] + reach)
-        return [self._rooms[row] for row in rows[near.all(axis=1)]]
-
-    def _beside(self, room: Room) -> Ints:
         (low, high), lows, highs = extents([room])[:, 0], self._lows, self._highs
         level = np.abs(self._floors - room.floor) < _STOREY
         # Rooms that hold each other's centres, as this one does its own, are not side by side:
@@ -42,7 +54,10 @@ class Layout:
         middles, middle = (lows + highs) / 2, (low + high) / 2
         mutual = (low <= middles) & (middles <= high) & (lows <= middle) & (middle <= highs)
         piled = level & mutual.all(axis=1)
-        return np.flatnonzero(level & ~piled & (piled.sum() <= _PILE))
+        if piled.sum() > _PILE:
+            return []
+        near = ((lows - reach <= center) & (center <= highs + reach)).all(axis=1)
+        return [self._rooms[row] for row in np.flatnonzero(level & near & ~piled)]
 
 
 @lru_cache(maxsize=1)

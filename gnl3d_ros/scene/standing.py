@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,60 +22,74 @@ _BATCH = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Surroundings:
-    """An object, as row `row` of `plan`, with all that limits the places around it."""
+class _Ring:
+    """The K places at one distance from an object where the robot fits."""
 
-    plan: FloorPlan
-    row: int
-    neighbours: Sequence[FloorPlan]
-    grid: Grid | None
+    places: Floats
+    cost: Floats
+    """Low for roomy places near the object's centre."""
+    in_sight: NDArray[np.int8]
+    """1 if the object can be seen from there, 0 if not, and -1 until that is needed."""
+
+
+class Surroundings:
+    """An object, as row `row` of `plan`, with all that limits the places around it.
+
+    What the rooms alone decide is worked out once. The robot and the grid may differ each time.
+    """
+
+    def __init__(
+        self, plan: FloorPlan, row: int, neighbours: Sequence[FloorPlan], radius: float
+    ) -> None:
+        self.plan, self._row, self._plans, self._radius = plan, row, (plan, *neighbours), radius
+        self._box, self._center = plan.boxes[row : row + 1], plan.boxes.centers[row]
+        self._rings: dict[tuple[float, bool], _Ring] = {}
 
     def place(
-        self, distances: Sequence[float], radius: float, robot: Floats | None
+        self, distances: Sequence[float], robot: Floats | None, grid: Grid | None
     ) -> Floats | None:
         """The best place (2,) at the first of `distances` from the object's box that has one."""
         # A room with neither floor nor walls may be no larger than its one object.
         for within in (True,) if self.plan.enclosed else (True, False):
             for distance in distances:
-                places = _ring(self._box, distance)
-                places = self._ranked(places[self.plan.holds(places) == within], radius, robot)
-                for start in range(0, len(places), _BATCH):
-                    batch = places[start : start + _BATCH]
-                    if len(seeing := batch[~self._behind_wall(batch)]):
-                        return seeing[0]
+                if (ring := self._rings.get((distance, within))) is None:
+                    ring = self._rings[distance, within] = self._ring(distance, within)
+                if len(ring.places) and (place := self._best(ring, robot, grid)) is not None:
+                    return place
         return None
 
-    @cached_property
-    def _box(self) -> Footprints:
-        return self.plan.boxes[self.row : self.row + 1]
+    def _ring(self, distance: float, within: bool) -> _Ring:
+        places = _all_round(self._box, distance)
+        places = places[self.plan.holds(places) == within]
+        clearance = self._clearance(places, self._radius + _COMFORT)
+        fits = clearance > self._radius + _SAMPLING_MARGIN
+        cost = np.hypot(*(places[fits] - self._center).T) - 3 * clearance[fits]
+        return _Ring(places[fits], cost, np.full(len(cost), -1, np.int8))
 
-    @cached_property
-    def _center(self) -> Floats:
-        return self.plan.boxes.centers[self.row]
+    def _best(self, ring: _Ring, robot: Floats | None, grid: Grid | None) -> Floats | None:
+        cost = ring.cost if robot is None else ring.cost + 0.5 * np.hypot(*(ring.places - robot).T)
+        ranked = cost.argsort(kind="stable")
+        if grid is not None:
+            ranked = ranked[grid.clear(ring.places[ranked], self._radius)]
+        for start in range(0, len(ranked), _BATCH):
+            rows = ranked[start : start + _BATCH]
+            places, seeing = ring.places[rows], ring.in_sight[rows].tolist()
+            if -1 in seeing:
+                seeing = ring.in_sight[rows] = (~self._behind_wall(places)).tolist()
+            if grid is not None:
+                seeing = np.logical_and(seeing, ~self._behind_cells(places, grid)).tolist()
+            if True in seeing:
+                return places[seeing.index(True)]
+        return None
 
     def _clearance(self, xy: Floats, limit: float) -> Floats:
-        plans = (self.plan, *self.neighbours)
-        return reduce(np.minimum, (plan.clearance(xy, limit) for plan in plans))
-
-    def _ranked(self, places: Floats, radius: float, robot: Floats | None) -> Floats:
-        """Those of `places` where the robot fits, with the roomy and near ones first."""
-        if not len(places):
-            return places
-        clearance = self._clearance(places, radius + _COMFORT)
-        fits = clearance > radius + _SAMPLING_MARGIN
-        if self.grid is not None and fits.any():
-            fits[fits] = self.grid.clear(places[fits], radius)
-        places = places[fits]
-        cost = np.hypot(*(places - self._center).T) - 3 * clearance[fits]
-        if robot is not None:
-            cost += 0.5 * np.hypot(*(places - robot).T)
-        return places[cost.argsort(kind="stable")]
+        return reduce(np.minimum, (plan.clearance(xy, limit) for plan in self._plans))
 
     def _behind_wall(self, places: Floats) -> Mask:
         """Whether a wall or another tall thing is between each place (K, 2) and the object."""
-        recess = _RECESS if self.plan.opening[self.row] else 0.0
-        hidden = self._behind_cells(places)
-        for plan in (self.plan, *self.neighbours):
+        recess = _RECESS if self.plan.opening[self._row] else 0.0
+        hidden = np.zeros(len(places), dtype=bool)
+        for plan in self._plans:
             if len(plan.barriers.yaws):
                 hidden |= self._behind_boxes(plan.barriers, places, recess)
             if len(plan.barrier_points):
@@ -99,49 +113,39 @@ class Surroundings:
         furniture = plan.solid & ~plan.wall & ~_thin(plan.boxes)
         ignored = np.append(self._holders(plan.boxes, recess) & furniture, False)
         if plan is self.plan:
-            ignored[self.row] = True
+            ignored[self._row] = True
         return plan.barrier_points.compress(~ignored[plan.barrier_owners], axis=0)
 
     def _ends(self, places: Floats) -> Floats:
         """Where the line from each place to the object's centre meets its box."""
         return places + (self._center - places) * self._box.entries(places, self._center)
 
-    def _behind_cells(self, places: Floats) -> Mask:
+    def _behind_cells(self, places: Floats, grid: Grid) -> Mask:
         """Occupied cells that no known obstacle explains are walls that only the grid shows."""
-        if self.grid is None:
-            return np.zeros(len(places), dtype=bool)
         ends = self._ends(places)
-        steps = int(2 * np.linalg.norm(ends - places, axis=1).max() / self.grid.resolution) + 2
+        steps = int(2 * np.linalg.norm(ends - places, axis=1).max() / grid.resolution) + 2
         lines = np.linspace(places, ends, steps)
-        walls = self.grid.occupied(lines)
-        slack = max(1.5 * self.grid.resolution, 0.075)
+        walls = grid.occupied(lines)
+        slack = max(1.5 * grid.resolution, 0.075)
         to_target = self._box.distances(lines[walls])[:, 0]
         walls[walls] = np.minimum(self._clearance(lines[walls], slack), to_target) >= slack
         return walls.sum(axis=0) > 0
 
 
-def _ring(box: Footprints, distance: float) -> Floats:
+def _all_round(box: Footprints, distance: float) -> Floats:
     """Places (K, 2) all round one box, each `distance` from it."""
-    arc = min(int(distance * np.pi / 2 / _SPACING) + 2, _MOST_PER_SIDE)
-    # An even number of steps puts a place at the middle of the side.
-    steps = (min(2 * int(half / _SPACING) + 2, _MOST_PER_SIDE) for half in box.halves[0].tolist())
-    feet, outward = _round_a_square(arc, *steps)
-    return box.placed(feet * box.halves + distance * outward)[0]
+    x, y = box.halves[0].tolist()
+    turns = min(int(distance * np.pi / 2 / _SPACING) + 2, _MOST_PER_SIDE)
+    arc = distance * 1j ** (np.arange(turns) / (turns - 1))  # places are complex numbers here
+    top, left = _along(x) + 1j * (y + distance), 1j * _along(y) - (x + distance)
+    half = np.concatenate([arc + complex(x, y), top, 1j * arc + complex(-x, y), left])
+    return box.placed(np.concatenate([half, -half]).view(np.float64).reshape(1, -1, 2))[0]
 
 
-@lru_cache(maxsize=512)
-def _round_a_square(arc: int, *steps: int) -> tuple[Floats, Floats]:
-    """Points (1, K, 2) on the outline of the square from -1 to 1, and the way out from each."""
-    angles, feet, outward = np.linspace(0, np.pi / 2, arc), [], []
-    for side in range(4):
-        along = np.linspace(1, -1, steps[side % 2] + 1)[1:-1]
-        feet.append(1j**side * np.append(np.full(arc, 1 + 1j), along + 1j))
-        outward.append(1j**side * np.append(np.exp(1j * angles), np.full(len(along), 1j)))
-    return _pairs(feet), _pairs(outward)
-
-
-def _pairs(parts: list[NDArray]) -> Floats:
-    return np.concatenate(parts).view(np.float64).reshape(1, -1, 2)
+def _along(half: float) -> Floats:
+    """Places between `half` and `-half`. An even number of steps puts one at the middle."""
+    steps = min(2 * int(half / _SPACING) + 2, _MOST_PER_SIDE)
+    return np.arange(steps - 2, -steps, -2) * (half / steps)
 
 
 def _thin(boxes: Footprints) -> Mask:
