@@ -1,4 +1,4 @@
-"""The node's health, on `diagnostics` once a second."""
+"""The node's health, on `diagnostics` once a second, and its log of answers and refusals."""
 
 import threading
 import time
@@ -8,10 +8,14 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
+from gnl3d_ros.msg import GroundingResult
+from gnl3d_ros.nodes.messages import STATUS_NAMES
+
 _RECENT_QUERIES = 100
 _WARNING_SECONDS = 10.0  # after a refusal
 _LOG_SECONDS = 10.0  # between two logs of the same refusal
 _LOGGED_REFUSALS = 100
+_LOGGED_LETTERS = 200  # of a query
 
 
 class Diagnostics:
@@ -25,11 +29,22 @@ class Diagnostics:
         self._queries = self._refusals = 0
         self._last_refusal, self._refused_at = "", -np.inf
         self._logged_at: dict[str, float] = {}
+        self._unlogged: deque[str] = deque()
 
     def answered(self, seconds: float) -> None:
         with self._lock:
             self._queries += 1
             self._latencies.append(seconds)
+
+    def note(self, result: GroundingResult) -> None:
+        """Keep an answer for `log`. Logging it now would hold up a reader on the same core."""
+        query, status = result.query[:_LOGGED_LETTERS], STATUS_NAMES[result.status]
+        self._unlogged.append(f"{query!r}: {status}: {result.message}")
+
+    def log(self) -> None:
+        """Log the answers that were noted. Call it regularly, from one thread."""
+        for _ in range(len(self._unlogged)):
+            self._node.get_logger().info(self._unlogged.popleft())
 
     def refused(self, reason: str) -> None:
         """Record and log why some input was not used."""

@@ -12,7 +12,6 @@ from std_msgs.msg import Header, String
 
 from gnl3d_ros.errors import ModelError
 from gnl3d_ros.msg import GroundingResult
-from gnl3d_ros.nodes import messages
 from gnl3d_ros.nodes.answers import Answers
 from gnl3d_ros.nodes.diagnostics import Diagnostics
 from gnl3d_ros.nodes.frames import Frames
@@ -33,7 +32,6 @@ from gnl3d_ros.srv import Ground
 
 _DISCOVERY_SECONDS = 0.25
 _QUERY_DEPTH = 1000
-_LOGGED_LETTERS = 200
 
 
 class GroundingNode(Node):
@@ -47,8 +45,8 @@ class GroundingNode(Node):
         self._outputs = Outputs(self, settings.navigate)
         self._query_ids = itertools.count(1)
         self._queries = Worker(self)
-        self._closers: list[Callable[[], None]] = [self._queries.close]
-        self._refreshers: list[Callable[[], None]] = []
+        self._closers: list[Callable[[], None]] = [self._queries.close, self._diagnostics.log]
+        self._refreshers: list[Callable[[], None]] = [self._diagnostics.log]
 
         self._live: LiveMap | None = None
         self._answers: Answers | None = None
@@ -115,8 +113,7 @@ class GroundingNode(Node):
     def _publish_answer(self, text: str, heard: float, request: Request) -> None:
         result = self._answer(text, (), heard)
         self._outputs.publish(result, request)
-        status = messages.STATUS_NAMES[result.status]
-        self.get_logger().info(f"{text[:_LOGGED_LETTERS]!r}: {status}: {result.message}")
+        self._diagnostics.note(result)
 
     def _on_request(self, request: Ground.Request) -> Ground.Response:
         return Ground.Response(result=self._answer(request.query, request.rooms, time.monotonic()))
