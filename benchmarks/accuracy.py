@@ -57,8 +57,8 @@ class Bench:
             r for r in read_references(self.options.referit3d / "sr3d_train.csv") if r.room in names
         ]
 
-    def grounder(self, rooms: Iterable[Room] = ()) -> Grounder:
-        grounder = Grounder(self.model)
+    def grounder(self, rooms: Iterable[Room] = (), exact: bool = False) -> Grounder:
+        grounder = Grounder(self.model, exact=exact)
         for room in rooms:
             grounder.set_room(room)
         return grounder
@@ -231,10 +231,8 @@ def exactness(bench: Bench, random: Random) -> Marks:
     references = random.sample([*bench.references, *people], 3000)
     grounders = {
         "default": bench.grounder(bench.rooms),
-        "exact": Grounder(bench.model, exact=True),
+        "exact": bench.grounder(bench.rooms, exact=True),
     }
-    for room in bench.rooms:
-        grounders["exact"].set_room(room)
     marks = defaultdict(list)
     for said in references:
         names, found = [said.room, *(room.name for room in random.sample(bench.rooms, 7))], []
@@ -253,7 +251,11 @@ def groups(bench: Bench, random: Random) -> Marks:
     rooms, marks = {room.name: room for room in bench.rooms}, defaultdict(list)
     cases = grouped(bench.references, rooms, "single", seed=0).cases
     cases = random.sample([case for case in cases if len(case.targets) > 1], 400)
-    grounder, aggregation = bench.grounder(bench.rooms), bench.model.listener.aggregation
+    # A hook has no effect on the default's traced graphs.
+    grounder, aggregation = (
+        bench.grounder(bench.rooms, exact=True),
+        bench.model.listener.aggregation,
+    )
     for consensus, scale in (("as trained", 1), ("zeroed", 0)):
         with aggregation.register_forward_hook(lambda *call, scale=scale: call[2] * scale):
             for negatives in ("none", "absent", "hard"):
