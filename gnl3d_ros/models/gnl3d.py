@@ -19,6 +19,7 @@ from gnl3d_ros.models.layers import (
     geometry_of,
     key_bias,
     mlp,
+    shifted,
 )
 from gnl3d_ros.models.listener import (
     Consensus,
@@ -92,8 +93,8 @@ class SentenceEncoder(nn.Module):
         alone = alone.gather(1, words.word[..., None].expand(-1, -1, alone.shape[2]))
         states = (self.in_context(words.states) + alone).float() * words.mask[..., None]
         if self.neighbours is not None:
-            shifted = [pad(states, (0, 0, shift, -shift)) for shift in (-1, 1, 2)]
-            states = states + self.neighbours(torch.cat(shifted, dim=2))
+            around = [shifted(states, by) for by in (-1, 1, 2)]
+            states = states + self.neighbours(torch.cat(around, dim=2))
         for layer in self.layers:
             states = layer(states, key_bias(words.mask))
         return self.norm(states)

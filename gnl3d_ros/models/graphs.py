@@ -27,6 +27,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 
+onnxruntime.disable_telemetry_events()  # where the program has imported it before
+
 _LARGE = 16 * 2**20  # bytes of input, after which a run gives its working memory back
 _GIVING_BACK = onnxruntime.RunOptions()
 _GIVING_BACK.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
@@ -98,8 +100,8 @@ def _traced(model: Model) -> dict[str, bytes]:
     from gnl3d_ros.models.tracing import examples, trace
 
     graphs = {}
-    for name, *calls in examples(model):
-        graphs[name] = trace(model, *calls)
+    for name, calls in examples(model).items():
+        graphs[name] = trace(model, *calls[:2])
         graph = _Graph(graphs[name])
         for call in calls:
             torch.testing.assert_close(

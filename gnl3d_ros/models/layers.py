@@ -16,6 +16,13 @@ def key_bias(mask: Tensor) -> Tensor:
     return torch.where(mask, 0.0, -1e4)[:, None, None]
 
 
+def shifted(x: Tensor, by: int, axis: int = 1) -> Tensor:
+    """`x` moved `by` places along an axis, with zeros coming in."""
+    # Padding by a negative amount would do, but ONNX Runtime 1.18 gets that wrong on a short axis.
+    padded = pad(x, (0, 0) * (x.dim() - 1 - axis) + (max(by, 0), max(-by, 0)))
+    return padded.narrow(axis, max(-by, 0), x.shape[axis])
+
+
 def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     """Two linear layers."""
     return nn.Sequential(

@@ -2,10 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding, normalize, pad
+from torch.nn.functional import embedding, normalize
 
 from gnl3d_ros.models.config import Sizes
-from gnl3d_ros.models.layers import mlp
+from gnl3d_ros.models.layers import mlp, shifted
 from gnl3d_ros.models.text import Labels, Words
 
 MATCHES = 4
@@ -28,10 +28,10 @@ def _likeness(words: Words, labels: Labels) -> Tensor:
     # The best run of words that includes this one, so that "trash can" is one name.
     run, best = words.spelling, spelt
     for extra in range(1, _LONGEST_NAME):
-        run = run + pad(words.spelling, (0, 0, 0, extra))[:, extra:]
+        run = run + shifted(words.spelling, -extra)
         found = labels.spelling[:, :, 0] @ normalize(run, dim=2).transpose(1, 2)
-        for shift in range(extra + 1):
-            best = torch.maximum(best, pad(found, (shift, -shift)))
+        for by in range(extra + 1):
+            best = torch.maximum(best, shifted(found, by, axis=2))
     exact = best**8
     sharp = torch.maximum(whole, last).relu() ** 4
     long = exact * (labels.length[..., None] > 1)

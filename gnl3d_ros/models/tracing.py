@@ -40,11 +40,14 @@ class Call(NamedTuple):
         return dict(_tensors({"out": self.step(**self.arguments)}))
 
 
-def examples(model: Model) -> Iterator[tuple[str, Call, Call]]:
-    """Each graph's name, and two calls that differ in every size that can vary."""
-    first = _calls(model, "the chair between a desk and a door", [9, 7, 12], guesses=2)
-    second = _calls(model, "two armchairs", [3, 2], guesses=0)
-    return ((name, call, second[name]) for name, call in first.items())
+def examples(model: Model) -> dict[str, list[Call]]:
+    """Calls for each graph. The first two differ in every size that can vary; the last is least."""
+    cases = [
+        _calls(model, "the chair between a desk and a door", [9, 7, 12], guesses=2),
+        _calls(model, "two armchairs", [3, 2], guesses=0),
+        _calls(model, "chair", [1], guesses=0),
+    ]
+    return {name: [calls[name] for calls in cases] for name in cases[0]}
 
 
 def trace(model: Model, call: Call, other: Call) -> bytes:

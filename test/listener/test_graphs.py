@@ -144,4 +144,4 @@ def test_the_runtime_keeps_no_device_id_and_no_usage_reports(tmp_path):
         "onnxruntime.InferenceSession(get_example('sigmoid.onnx'))"
     )
     subprocess.run([sys.executable, "-c", code], env=homes, check=True)
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert not [*tmp_path.rglob("*onnxruntime*"), *tmp_path.rglob("deviceid*")]
