@@ -7,6 +7,7 @@ is asked twice through one interface, "a chair" aside. Peak memory is the proces
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
+from huggingface_hub.constants import HF_HOME
 from timing import Turns, report
 
 from gnl3d_ros import Grounder, Room, load_map
@@ -111,8 +113,13 @@ def setting(model: Model, device: str) -> None:
         )
 
 
-def run(words: list[str]) -> None:
-    subprocess.run([sys.executable, *words], check=True, capture_output=True)
+def run(words: list[str], **env: str) -> None:
+    subprocess.run([sys.executable, *words], check=True, capture_output=True, env=os.environ | env)
+
+
+def run_untraced(words: list[str]) -> None:
+    with TemporaryDirectory() as cache:
+        run(words, XDG_CACHE_HOME=cache, HF_HOME=HF_HOME)
 
 
 class Bench:
@@ -193,6 +200,7 @@ class Bench:
         alone = report("a process that only loads the text encoder", run, [["-c", loads]] * 3)
         command = ["-m", "gnl3d_ros.cli", "ground", str(DEMO_HOUSE), "a chair"]
         report("gnl3d ground on the demo house", run, [command] * 3, alone)
+        report("the same, before the model is traced", run_untraced, [command] * 3, alone)
         for size, count in ((8, 5), (1, 2), (100, 1)):
             maps = (
                 (filled(self.model, rooms, self.device), self.texts(rooms, 120))

@@ -11,7 +11,7 @@
     model: ""                 # a model folder; empty is the shipped model
     device: auto              # auto, cpu, cuda or cuda:N
     exact: false              # plain fp32 with no shortcuts
-    threads: 1                # for a query, and as many for encoding rooms
+    threads: 1                # for a query over many rooms, and as many for encoding rooms
     # room_threshold: 0.5     # unset, both are the model's own
     # object_threshold: 0.5
     # room_aliases: ["lab=room_101"]

@@ -57,7 +57,7 @@ class GroundingSettings(MapSettings):
     model: str = _fixed("", "A model folder; empty is the shipped model.")
     device: str = _fixed("auto", "auto, cpu, cuda or cuda:N.")
     exact: bool = _fixed(False, "Plain fp32 with no shortcuts.")
-    threads: int = _fixed(1, "Processor threads for a query, and as many for encoding.", ge=1)
+    threads: int = _fixed(1, "Threads for a query over many rooms, and for encoding.", ge=1)
     room_threshold: float | None = _live(
         None, "The score from which a room holds a match; the model's own if unset.", ge=0, le=1
     )

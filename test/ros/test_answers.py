@@ -189,6 +189,14 @@ def test_diagnostics_give_the_device_rooms_latency_and_last_refusal(probe, node)
     assert "runs on cpu" in node.log
 
 
+def test_each_answer_is_logged(probe, node):
+    send(probe, room("office"))
+    texts = ["the {desk} %s", "a 'logged' desk"]
+    for result in [probe.query(text) for text in texts]:
+        wait_for(lambda result=result: f"{result.query!r}: " in node.log, "its line in the log")
+    assert [node.log.count(repr(text)) for text in texts] == [1, 1]
+
+
 def test_rviz_gets_the_map_as_one_cloud(probe):
     send(probe, room("office", points=400), room("bedroom", BEDROOM, points=200))
     views = probe.record(PointCloud2, "grounding/map_cloud", LATCHED)
