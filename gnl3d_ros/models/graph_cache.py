@@ -12,13 +12,13 @@ import platformdirs
 from gnl3d_ros.models.folder import Model
 
 _KEPT = 4  # models
+# Read now: after an upgrade the files would no longer be the code that this process traces.
+_CODE = b"".join(source.read_bytes() for source in sorted(Path(__file__).parent.glob("*.py")))
 
 
-def key_of(model: Model) -> str:
-    """A name that changes with anything that the graphs are made of: code, config or weights."""
-    digest = hashlib.sha256(f"{model.config}{model.text.model.config}".encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
+def key_of(model: Model, runtime: str) -> str:
+    """A name that changes with the code, config and weights, and the `runtime` that checks them."""
+    digest = hashlib.sha256(_CODE + f"{runtime}{model.config}{model.text.model.config}".encode())
     words = model.text.model.get_input_embeddings().weight  # large, and looked up outside them
     for part in (model.text, model.listener):
         for tensor in (*part.parameters(), *part.buffers()):

@@ -81,7 +81,7 @@ class GraphSteps(Steps):
 
 def as_graphs(model: Model) -> Steps:
     """The steps of a model on the CPU. Its graphs are traced on their first use on a machine."""
-    key = graph_cache.key_of(model)
+    key = graph_cache.key_of(model, onnxruntime.__version__)
     with _tracing:
         if (graphs := graph_cache.read(key)) is None:
             try:

@@ -86,12 +86,13 @@ def test_changed_weights_are_never_answered_from_the_old_graphs(grounder):
 @pytest.mark.parametrize("part", ["text", "listener", "config"])
 def test_each_part_of_a_model_counts_in_its_key(shipped_model, part):
     model = load_model()
-    assert graph_cache.key_of(model) == graph_cache.key_of(shipped_model)
+    key = graph_cache.key_of(shipped_model, "1.0")
+    assert graph_cache.key_of(model, "1.0") == key != graph_cache.key_of(model, "1.1")
     if part == "config":
         model.config = replace(model.config, thresholds=replace(model.config.thresholds, name=0))
     else:
         list(getattr(model, part).parameters())[-1].data += 1e-3
-    assert graph_cache.key_of(model) != graph_cache.key_of(shipped_model)
+    assert graph_cache.key_of(model, "1.0") != key
 
 
 @pytest.mark.parametrize(
