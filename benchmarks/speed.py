@@ -3,7 +3,7 @@
     scripts/speed MAP SENTENCES [--device cuda] [--only PART ...]
 
 MAP is a map of at least 1,000 rooms, and SENTENCES a ReferIt3D file about some of them. No query
-is asked twice through one interface, "a chair" aside. Peak memory is the process's so far.
+is asked twice through one interface, "a chair" aside. Peak memory is the part's so far.
 """
 
 import argparse
@@ -155,6 +155,7 @@ class Bench:
         grounder = filled(self.model, rooms, self.device, threads=2)
         report("query, 1,000 rooms, threads=2", grounder.ground, self.texts(rooms, 60))
         del grounder
+        self._beside_a_busy_core()
 
         config = replace(read_config("paper").model, classes=self.model.config.classes)
         layers, paper = paper_layers(config, self.device), Model(config, TextEncoder(config.text))
@@ -176,6 +177,16 @@ class Bench:
                 turns.take(some[:3], baselines)
         baseline = turns.report()[-1]
         print(f"1,000 rooms: {thousand / baseline:.2f} of the time of those layers on 8")
+
+    def _beside_a_busy_core(self) -> None:
+        (rooms,) = self.groups(8, 1)
+        grounder = filled(self.model, rooms, self.device)
+        report("query, one group of 8 rooms", grounder.ground, self.texts(rooms, 200))
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+            try:
+                report("the same, beside a busy core", grounder.ground, self.texts(rooms, 200))
+            finally:
+                busy.kill()
 
     def rooms(self) -> None:
         setting(self.model, self.device)
@@ -232,9 +243,11 @@ def main() -> None:
     parser.add_argument("--model", type=Path)
     parser.add_argument("--only", nargs="+", choices=Bench.PARTS, default=Bench.PARTS)
     options = parser.parse_args()
-    bench = Bench(options)
-    for part in options.only:
-        getattr(bench, part)()
+    if len(options.only) == 1:
+        getattr(Bench(options), options.only[0])()
+        return
+    for part in options.only:  # each in a new process, which the one before has not slowed
+        subprocess.run([sys.executable, *sys.argv, "--only", part], check=True)
 
 
 if __name__ == "__main__":

@@ -142,29 +142,40 @@ class RoomIndex:
         )
         rooms = [self.rooms[row] for row in rows]
         states = _gathered([room.states for room in rooms], objects)
-        pairs = _gathered([room.pairs for room in rooms], both.flatten(1)).float()
+        pairs = _gathered([room.pairs for room in rooms], both.flatten(1))
         semantic, contextual, place = states.unbind(2)
         return EncodedRooms(
             semantic,
             contextual,
             place,
             pairs.unflatten(1, (size, size)),
-            self.boxes[flat],
-            self.inventory.label[flat],
-            self.inventory.trust[flat] * mask[..., None],
+            _taken(self.boxes, flat),
+            _taken(self.inventory.label, flat),
+            _taken(self.inventory.trust, flat) * mask[..., None],
             mask,
         )
 
     def voters(self, rows: Sequence[int]) -> Voters:
         """The objects of these rooms, in one row without padding."""
-        states = torch.cat([self.rooms[row].states for row in rows])[None]
+        states = _joined([self.rooms[row].states for row in rows])[None]
         mask = torch.ones_like(states[:, :, 0, 0], dtype=torch.bool)
         return Voters(states[:, :, 0], states[:, :, 1], mask, mask)
 
 
 def _gathered(tables: Sequence[Tensor], rows: Tensor) -> Tensor:
     """`rows` (R, K) of each of R tables, as (R, K, ...)."""
-    gathered = tables[0].new_empty(*rows.shape, *tables[0].shape[1:])
-    for table, own, out in zip(tables, rows, gathered, strict=True):
-        torch.index_select(table, 0, own, out=out)
-    return gathered
+    return _joined([_taken(table, own[None]) for table, own in zip(tables, rows, strict=True)])
+
+
+# On a CPU these two leave the copying to NumPy. Torch would wake its threads, which then spin on
+# another core, or stall the query if that core is taken.
+
+
+def _taken(table: Tensor, rows: Tensor) -> Tensor:
+    return torch.from_numpy(table.numpy().take(rows.numpy(), 0)) if table.is_cpu else table[rows]
+
+
+def _joined(parts: list[Tensor]) -> Tensor:
+    if parts[0].is_cpu:
+        return torch.from_numpy(np.concatenate([part.numpy() for part in parts]))
+    return torch.cat(parts)

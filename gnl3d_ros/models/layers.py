@@ -51,7 +51,7 @@ class Pairs:
     """Features (R, N, N, F) of each object with each other object."""
 
     def __init__(self, features: Tensor) -> None:
-        self.features = features
+        self.features = features.float()  # rooms keep them in half precision
 
     @cached_property
     def flipped(self) -> Tensor:
