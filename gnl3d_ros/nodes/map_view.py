@@ -11,7 +11,7 @@ from std_msgs.msg import Header
 from gnl3d_ros.io.pointcloud2 import Buffer, Field
 from gnl3d_ros.nodes.clouds import cloud_message
 from gnl3d_ros.nodes.live_map import LiveMap
-from gnl3d_ros.nodes.qos import LATCHED
+from gnl3d_ros.nodes.qos import latched_publisher
 from gnl3d_ros.nodes.worker import Worker
 from gnl3d_ros.scene.geometry import Floats, turn
 from gnl3d_ros.scene.room import Room
@@ -37,9 +37,7 @@ class MapView:
 
     def __init__(self, node: Node, live: LiveMap, map_frame: str) -> None:
         self._live, self._header = live, Header(frame_id=map_frame)
-        self._publisher = node.create_publisher(
-            PointCloud2, "grounding/map_cloud", LATCHED.profile(1)
-        )
+        self._publisher = latched_publisher(node, PointCloud2, "grounding/map_cloud")
         self._shown_version = 0
         worker = Worker(node)
         worker.every(_PERIOD_SECONDS, self._publish)

@@ -9,7 +9,7 @@ from visualization_msgs.msg import MarkerArray
 from gnl3d_ros.msg import GroundingResult
 from gnl3d_ros.nodes.goal_gate import Request
 from gnl3d_ros.nodes.markers import answer_markers
-from gnl3d_ros.nodes.qos import LATCHED, VOLATILE
+from gnl3d_ros.nodes.qos import VOLATILE, latched_publisher
 
 
 class Outputs:
@@ -27,13 +27,8 @@ class Outputs:
             from gnl3d_ros.nodes.vision import Detection3DArray, detections_message
 
             views.append((Detection3DArray, "grounding/detections", detections_message))
-        self._views = [
-            (node.create_publisher(kind, topic, LATCHED.profile(1)), view)
-            for kind, topic, view in views
-        ]
-        self._result = node.create_publisher(
-            GroundingResult, "grounding/result", LATCHED.profile(1)
-        )
+        self._views = [(latched_publisher(node, kind, topic), view) for kind, topic, view in views]
+        self._result = latched_publisher(node, GroundingResult, "grounding/result")
 
     def publish(self, result: GroundingResult, request: Request) -> None:
         """Publish an answer, and its goal if the request may still send one."""

@@ -1,4 +1,4 @@
-"""Subscriptions that match what each publisher offers, since a mismatch delivers nothing."""
+"""Topics that match what the other side offers or asks, since a mismatch delivers nothing."""
 
 import time
 import zlib
@@ -8,14 +8,15 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from rclpy.node import Node
+from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from rclpy.subscription import Subscription
 
 try:
-    from rclpy.event_handler import SubscriptionEventCallbacks
+    from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 except ImportError:  # Humble
-    from rclpy.qos_event import SubscriptionEventCallbacks
+    from rclpy.qos_event import PublisherEventCallbacks, SubscriptionEventCallbacks
 
 _IDLE_SECONDS = 10.0
 _REMEMBERED = 64  # messages, beyond a subscription's depth
@@ -42,6 +43,13 @@ class Offer(NamedTuple):
 VOLATILE = Offer(reliable=True, latched=False)
 LATCHED = Offer(reliable=True, latched=True)
 BEST_EFFORT = Offer(reliable=False, latched=False)
+
+
+def latched_publisher(node: Node, kind: type, name: str) -> Publisher:
+    """A publisher whose last message reaches late subscribers."""
+    # It suits every reliability and durability, and each warning would lengthen every wait.
+    quiet = PublisherEventCallbacks(use_default_callbacks=False)
+    return node.create_publisher(kind, name, LATCHED.profile(1), event_callbacks=quiet)
 
 
 class _Topic:
