@@ -1,6 +1,5 @@
 """The models of Debian's `sweethome3d-furniture`, as surfaces."""
 
-import tempfile
 import zipfile
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +12,7 @@ import trimesh
 from safetensors.numpy import load_file, save_file
 
 from gnl3d_ros.data.surface import Surface
+from gnl3d_ros.io.staging import staged
 from gnl3d_ros.scene.geometry import Floats
 
 FOLDER = Path("/usr/share/sweethome3d/furniture")
@@ -82,9 +82,6 @@ def furniture_surface(name: str) -> Surface:
     path = folder / f"{name.replace('/', '-')}-{model.checksum:08x}.safetensors"
     if not path.exists():
         surface = Surface.of_triangles(model.triangles(), seed=0)
-        folder.mkdir(parents=True, exist_ok=True)
-        # Renamed into place, so that a second process never reads half a file.
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            save_file(vars(surface), Path(scratch) / path.name)
-            (Path(scratch) / path.name).replace(path)
+        with staged(path) as file:
+            save_file(vars(surface), file)
     return Surface(**load_file(path))

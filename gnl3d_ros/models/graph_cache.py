@@ -5,10 +5,10 @@ import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import platformdirs
 
+from gnl3d_ros.io.staging import staged
 from gnl3d_ros.models.folder import Model
 
 _KEPT = 4  # models
@@ -44,12 +44,9 @@ def write(key: str, graphs: Mapping[str, bytes]) -> None:
     """Keep the graphs if the folder can be written, and drop those that were used longest ago."""
     path = _folder() / f"{key}.zip"
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as scratch:
-            with zipfile.ZipFile(Path(scratch) / path.name, "w") as archive:
-                for name, graph in graphs.items():
-                    archive.writestr(name, graph)
-            (Path(scratch) / path.name).replace(path)
+        with staged(path) as file, zipfile.ZipFile(file, "w") as archive:
+            for name, graph in graphs.items():
+                archive.writestr(name, graph)
         for old in sorted(path.parent.glob("*.zip"), key=lambda own: own.stat().st_mtime)[:-_KEPT]:
             old.unlink()
 

@@ -2,13 +2,13 @@
 
 import hashlib
 from pathlib import Path
-from uuid import uuid4
 
 from safetensors.torch import load_file, save, save_file
 from torch import Tensor
 
 from gnl3d_ros.io.maps import load_map
 from gnl3d_ros.io.saved import FILE_NAME, save_map
+from gnl3d_ros.io.staging import staged
 from gnl3d_ros.models.folder import Model
 from gnl3d_ros.models.inputs import Backbone
 from gnl3d_ros.scene.room import Room
@@ -46,8 +46,8 @@ def prepared_backbone(model: Model, cache: str | None) -> Backbone:
             digest.update(b"" if array is None else array.tobytes())
         if not (path := folder / f"{digest.hexdigest()}.safetensors").exists():
             features, logits = model.points.describe(room)
-            save_file({"features": features, "logits": logits}, partial := folder / uuid4().hex)
-            partial.replace(path)
+            with staged(path) as file:
+                save_file({"features": features, "logits": logits}, file)
         stored = load_file(path)
         return stored["features"], stored["logits"]
 
