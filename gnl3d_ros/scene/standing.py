@@ -92,8 +92,10 @@ class Surroundings:
         for plan in self._plans:
             if len(plan.barriers.yaws):
                 hidden |= self._behind_boxes(plan.barriers, places, recess)
-            if len(plan.barrier_points):
-                points, ends = self._in_the_way(plan, recess), self._ends(places)
+        if scanned := [plan for plan in self._plans if len(plan.barrier_points)]:
+            ends = self._ends(places)
+            for plan in scanned:
+                points = self._in_the_way(plan, recess)
                 hidden |= _behind_points(points, places, ends, recess + _SAMPLING_MARGIN)
         return hidden
 
