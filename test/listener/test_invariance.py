@@ -8,6 +8,7 @@ from sample_rooms import found, moved, named, office, renumbered
 from gnl3d_ros import Grounder, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.models.cache import RoomIndex, encode_room
+from gnl3d_ros.models.folder import load_model
 from gnl3d_ros.models.listener import Voters
 from gnl3d_ros.models.steps import Steps
 
@@ -129,6 +130,13 @@ def test_leaving_out_the_objects_that_are_out_of_focus_changes_no_score(
     torch.testing.assert_close(
         some.objects[some.attended], every.objects[every.attended], atol=0.02, rtol=0
     )
+
+
+def test_an_exact_grounder_is_unchanged_by_a_default_one_that_shares_its_model():
+    model = load_model()
+    before = answer(model, [office()], TEXTS[0], exact=True)
+    answer(model, [office()], TEXTS[0])
+    assert answer(model, [office()], TEXTS[0], exact=True) == before
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
