@@ -2,8 +2,8 @@
 
     scripts/speed MAP SENTENCES [--device cuda] [--only PART ...]
 
-MAP is a map of at least 1,000 rooms, and SENTENCES a ReferIt3D file about some of them. No query
-is asked twice through one interface, "a chair" aside. Peak memory is the part's so far.
+MAP is a map of at least 1,000 rooms, and SENTENCES a ReferIt3D file about some of them. Within one
+figure no query is asked twice of a map, "a chair" aside. Peak memory is the part's so far.
 """
 
 import argparse

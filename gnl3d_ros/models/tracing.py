@@ -24,7 +24,7 @@ from gnl3d_ros.scene.room import Room
 
 _OPSET = 17
 _NOUNS = ("chair", "desk", "door")
-# The newer exporter is several times slower, and torch 2.3 has neither it nor this switch.
+# The TorchScript exporter needs no further package. In torch 2.3 it is the default, with no switch.
 _SWITCHED = "dynamo" in inspect.signature(torch.onnx.export).parameters
 _TRACER: dict[str, Any] = {"dynamo": False} if _SWITCHED else {}
 
