@@ -135,6 +135,16 @@ def test_points_of_no_object_are_obstacles():
     assert math.hypot(max(abs(pose.x - 1) - 0.2, 0), max(abs(pose.y) - 0.5, 0)) > 0.25
 
 
+def test_an_l_shaped_counter_blocks_its_arms_but_not_the_floor_between_them():
+    arms = [("counter", (0.9, 0, 0.4), (0.6, 4, 0.8)), ("counter", (-1, -1.7, 0.4), (4, 0.6, 0.8))]
+    cloud = of_points([CHAIR, *arms]).cloud
+    owners = cloud.instances(np.array([0, 1, 1]))
+    room = Room.from_points("room", cloud.xyz, owners, labels={0: "chair", 1: "counter"})
+    pose = choose_goal(answer(room), SETTINGS, robot=(5, 0, 0)).pose
+    assert pose.x < 0.6 - SETTINGS.robot_radius
+    assert pose.y > -1.4 + SETTINGS.robot_radius
+
+
 def test_a_neighbouring_rooms_things_are_obstacles_unless_it_is_upstairs(build):
     room, sofa = build([CHAIR]), [("sofa", (1.2, 0, 0.4), (1, 3, 0.8))]
     beside, above = build(sofa, name="hall"), build(sofa, name="loft", shift=(0, 0, 3))

@@ -42,6 +42,7 @@ class FloorPlan:
     """Doors and windows, which may be set back behind the face of their wall."""
     obstacle_points: KDTree | None
     barrier_points: Floats
+    """(2, P), in rising order of x."""
     barrier_owners: Ints
     """Each barrier point's row in the room; N for a point of no object."""
     outline: Floats
@@ -69,6 +70,13 @@ class FloorPlan:
             gaps = self.floor_points.query(xy[inside], distance_upper_bound=self.floor_reach)[0]
             inside[inside] = gaps < np.inf
         return inside
+
+    def barriers_within(self, low: Floats, high: Floats) -> tuple[Floats, Ints]:
+        """The barrier points (2, P) between two corners, and their owners."""
+        x, y = self.barrier_points
+        start, stop = x.searchsorted((low[0], high[0])).tolist()
+        rows = start + ((y[start:stop] >= low[1]) & (y[start:stop] <= high[1])).nonzero()[0]
+        return self.barrier_points.take(rows, axis=1), self.barrier_owners[rows]
 
 
 def floor_plan(room: Room, robot_height: float) -> FloorPlan:
@@ -102,9 +110,11 @@ def _draw(room: Room, robot_height: float) -> FloorPlan:
 
     raised = heights > _FLOOR_NOISE
     named = of_points(nouns != "", False)
-    in_the_way = of_points(thing, True) & (raised | named) & (heights < robot_height)
+    # A solid object's box is never farther than its points.
+    in_the_way = of_points(thing & ~solid, True) & (raised | named) & (heights < robot_height)
     at_eye_level = (heights > _WALL_BAND[0]) & (heights < _WALL_BAND[1])
     in_view = (of_points(barrier, True) & at_eye_level) | (of_points(wall, False) & raised)
+    by_x = np.flatnonzero(in_view)[xy[in_view, 0].argsort()]
     underfoot = xy[of_points(ground, False) | (of_points(~solid, True) & ~named & ~raised)]
 
     corners = boxes.corners()
@@ -123,8 +133,8 @@ def _draw(room: Room, robot_height: float) -> FloorPlan:
         wall=wall,
         opening=opening,
         obstacle_points=KDTree(xy[in_the_way], balanced_tree=False) if in_the_way.any() else None,
-        barrier_points=xy[in_view],
-        barrier_owners=owners[in_view],
+        barrier_points=np.ascontiguousarray(xy[by_x].T),
+        barrier_owners=owners[by_x],
         outline=hull.equations,
         enclosed=bool(has_floor or wall.sum() >= 4),
         floor_boxes=boxes[ground] if has_floor and not has_points else None,

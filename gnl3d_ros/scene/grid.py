@@ -33,7 +33,8 @@ class Grid:
 
     def occupied(self, xy: Floats) -> NDArray[np.bool_]:
         """Whether each point (..., 2) is in an occupied cell."""
-        return self._values(np.floor(self._in_cells(xy)).astype(np.int64)) >= _OCCUPIED
+        cells = np.floor(self._in_cells(xy)).astype(np.int64)
+        return self._values(cells[..., 0], cells[..., 1]) >= _OCCUPIED
 
     def clear(self, xy: Floats, radius: float) -> NDArray[np.bool_]:
         """Whether a disc at each point (K, 2) touches only free cells."""
@@ -42,21 +43,21 @@ class Grid:
         # One ring of unknown cells stands for all that lies beyond the edges.
         low = np.maximum(np.floor(places.min(axis=0) - reach), -1)
         high = np.minimum(np.ceil(places.max(axis=0) + reach), self.cells.shape[::-1])
-        spans = [np.arange(a, b + 1, dtype=np.int64) for a, b in zip(low, high, strict=True)]
-        window = np.stack(np.meshgrid(*spans), axis=-1)
-        blocked = KDTree(window[~self._free(window)] + 0.5, balanced_tree=False)
-        untouched = np.isinf(blocked.query(places, distance_upper_bound=reach)[0])
-        return untouched & self._free(np.floor(places).astype(np.int64))
+        x, y = (np.arange(a, b + 1, dtype=np.int64) for a, b in zip(low, high, strict=True))
+        blocked = np.argwhere(~self._free(x[:, None], y)) + (low + 0.5)
+        gaps = KDTree(blocked, balanced_tree=False).query(places, distance_upper_bound=reach)[0]
+        return np.isinf(gaps) & self._free(*np.floor(places).astype(np.int64).T)
 
     def _in_cells(self, xy: Floats) -> Floats:
         return turn(xy - self.origin, -self.yaw) / self.resolution
 
-    def _free(self, cells: Ints) -> NDArray[np.bool_]:
-        values = self._values(cells)
+    def _free(self, columns: Ints, rows: Ints) -> NDArray[np.bool_]:
+        values = self._values(columns, rows)
         return (values >= 0) & (values < _OCCUPIED)
 
-    def _values(self, cells: Ints) -> Ints:
-        """The values at (column, row) pairs (..., 2)."""
-        within = cells.clip(0, np.array(self.cells.shape[::-1]) - 1)
-        values = self.cells[within[..., 1], within[..., 0]].astype(np.int64)
-        return np.where((within == cells).all(axis=-1), values, _UNKNOWN)
+    def _values(self, columns: Ints, rows: Ints) -> Ints:
+        """The values at columns and rows that broadcast together."""
+        height, width = self.cells.shape
+        column, row = columns % width, rows % height
+        values = self.cells[row, column].astype(np.int64)
+        return np.where((column == columns) & (row == rows), values, _UNKNOWN)

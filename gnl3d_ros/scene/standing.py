@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,8 +63,9 @@ class Surroundings:
         places = places[self.plan.holds(places) == within]
         clearance = self._clearance(places, self._radius + _COMFORT)
         fits = clearance > self._radius + _SAMPLING_MARGIN
-        cost = np.hypot(*(places[fits] - self._center).T) - 3 * clearance[fits]
-        return _Ring(places[fits], cost, np.full(len(cost), -1, np.int8))
+        places = places[fits]
+        cost = np.hypot(*(places - self._center).T) - 3 * clearance[fits]
+        return _Ring(places, cost, np.full(len(cost), -1, np.int8))
 
     def _best(self, ring: _Ring, robot: Floats | None, grid: Grid | None) -> Floats | None:
         cost = ring.cost if robot is None else ring.cost + 0.5 * np.hypot(*(ring.places - robot).T)
@@ -92,11 +93,8 @@ class Surroundings:
         for plan in self._plans:
             if len(plan.barriers.yaws):
                 hidden |= self._behind_boxes(plan.barriers, places, recess)
-        if scanned := [plan for plan in self._plans if len(plan.barrier_points)]:
-            ends = self._ends(places)
-            for plan in scanned:
-                points = self._in_the_way(plan, recess)
-                hidden |= _behind_points(points, places, ends, recess + _SAMPLING_MARGIN)
+        if scanned := [plan for plan in self._plans if len(plan.barrier_owners)]:
+            hidden |= self._behind_scans(scanned, places, recess)
         return hidden
 
     def _holders(self, boxes: Footprints, recess: float) -> Mask:
@@ -110,13 +108,24 @@ class Surroundings:
             hidden |= _past_middle(barriers[holders & _thin(barriers)], places, self._center)
         return hidden
 
-    def _in_the_way(self, plan: FloorPlan, recess: float) -> Floats:
-        """The barrier points that belong neither to the object nor to furniture that holds it."""
+    def _behind_scans(self, plans: Sequence[FloorPlan], places: Floats, recess: float) -> Mask:
+        ends, hidden = self._ends(places), np.zeros(len(places), dtype=bool)
+        both = np.concatenate([places, ends])
+        low, high = both.min(axis=0) - _SIGHT_WIDTH, both.max(axis=0) + _SIGHT_WIDTH
+        for plan in plans:
+            points, owners = plan.barriers_within(low, high)
+            if len(owners):
+                points = points.compress(self._hiding(plan, recess)[owners], axis=1)
+                hidden |= _behind_points(points, places, ends, recess + _SAMPLING_MARGIN)
+        return hidden
+
+    def _hiding(self, plan: FloorPlan, recess: float) -> Mask:
+        """(N + 1,): the owners that are neither the object nor furniture that holds it."""
         furniture = plan.solid & ~plan.wall & ~_thin(plan.boxes)
         ignored = np.append(self._holders(plan.boxes, recess) & furniture, False)
         if plan is self.plan:
             ignored[self._row] = True
-        return plan.barrier_points.compress(~ignored[plan.barrier_owners], axis=0)
+        return ~ignored
 
     def _ends(self, places: Floats) -> Floats:
         """Where the line from each place to the object's centre meets its box."""
@@ -128,6 +137,8 @@ class Surroundings:
         steps = int(2 * np.linalg.norm(ends - places, axis=1).max() / grid.resolution) + 2
         lines = np.linspace(places, ends, steps)
         walls = grid.occupied(lines)
+        if not walls.any():
+            return walls[0]
         slack = max(1.5 * grid.resolution, 0.075)
         to_target = self._box.distances(lines[walls])[:, 0]
         walls[walls] = np.minimum(self._clearance(lines[walls], slack), to_target) >= slack
@@ -137,11 +148,17 @@ class Surroundings:
 def _all_round(box: Footprints, distance: float) -> Floats:
     """Places (K, 2) all round one box, each `distance` from it."""
     x, y = box.halves[0].tolist()
-    turns = min(int(distance * np.pi / 2 / _SPACING) + 2, _MOST_PER_SIDE)
-    arc = distance * 1j ** (np.arange(turns) / (turns - 1))  # places are complex numbers here
+    arc = _arc(distance)  # places are complex numbers here
     top, left = _along(x) + 1j * (y + distance), 1j * _along(y) - (x + distance)
     half = np.concatenate([arc + complex(x, y), top, 1j * arc + complex(-x, y), left])
     return box.placed(np.concatenate([half, -half]).view(np.float64).reshape(1, -1, 2))[0]
+
+
+@lru_cache
+def _arc(radius: float) -> NDArray[np.complex128]:
+    """Places on a quarter of a circle."""
+    turns = min(int(radius * np.pi / 2 / _SPACING) + 2, _MOST_PER_SIDE)
+    return radius * 1j ** (np.arange(turns) / (turns - 1))
 
 
 def _along(half: float) -> Floats:
@@ -163,10 +180,10 @@ def _past_middle(walls: Footprints, places: Floats, center: Floats) -> Mask:
 
 
 def _behind_points(points: Floats, starts: Floats, ends: Floats, short_by: float) -> Mask:
-    """Whether `points` lie on both sides of each line (K,), before its last `short_by` metres."""
+    """Whether points (2, P) lie on both sides of each line, before its last `short_by` metres."""
     lengths = np.linalg.norm(ends - starts, axis=1)
     ahead = (ends - starts) / lengths[:, None]
     left = ahead[:, ::-1] * [-1, 1]
-    along, across = (way @ points.T - (starts * way).sum(axis=1)[:, None] for way in (ahead, left))
+    along, across = (way @ points - (starts * way).sum(axis=1)[:, None] for way in (ahead, left))
     near = (along > 0) & (along < lengths[:, None] - short_by) & (np.abs(across) < _SIGHT_WIDTH)
     return (near & (across >= 0)).any(axis=1) & (near & (across <= 0)).any(axis=1)
