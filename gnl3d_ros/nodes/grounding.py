@@ -83,7 +83,9 @@ class GroundingNode(Node):
 
         refuse = self._diagnostics.refused
         frames = Frames(self, settings.map_frame)
-        self._live = live = LiveMap(grounder, self._now, refuse, settings.aliases())
+        self._live = live = LiveMap(
+            grounder, self._now, refuse, settings.aliases(), lambda: self._params.now.robot_height
+        )
         reader = RoomReader(live, frames, self._params)
         services = MapServices(self, live, settings, refuse)
         view = MapView(self, live, settings.map_frame)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from gnl3d_ros.errors import MAX_ROOMS, RoomError
 from gnl3d_ros.nodes.stamps import Stamps
+from gnl3d_ros.scene.layout import prepare
 from gnl3d_ros.scene.room import Room
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ BUILDING = "building"
 DISK = "the map on disk"
 
 _FALLBACKS = 2  # earlier clouds, kept in case the newest is refused
+_PREPARED_ROOMS = 100  # a scan's floor plan takes a megabyte, so later rooms wait for a goal
 _tickets = itertools.count()
 
 
@@ -48,11 +50,12 @@ class LiveMap:
         clock: Callable[[], float],
         refuse: Callable[[str], None],
         aliases: Mapping[str, Sequence[str]],
+        robot_height: Callable[[], float],
     ) -> None:
         self.grounder = grounder
         self.version = 0
         """Rises whenever a room is set or removed."""
-        self._refuse, self._aliases = refuse, aliases
+        self._refuse, self._aliases, self._robot_height = refuse, aliases, robot_height
 
         self._line = threading.Condition()  # guards this group
         self._waiting: dict[str, list[Update]] = {}
@@ -192,6 +195,8 @@ class LiveMap:
             return
         if self._stamps.is_stale(room.name, update.stamp):
             return  # one room of a building, which has a newer cloud of its own
+        if len(self.grounder.rooms) <= _PREPARED_ROOMS:
+            prepare(room, self._robot_height())
         self.grounder.set_room(room, aliases=self._aliases.get(room.name, ()))
         self.version += 1
         self._stamps.note(room.name, update.stamp)

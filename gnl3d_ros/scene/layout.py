@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gnl3d_ros.scene.floorplan import floor_plan
+from gnl3d_ros.scene.floorplan import Mask, floor_plan
 from gnl3d_ros.scene.footprints import extents, is_blank
 from gnl3d_ros.scene.geometry import Floats
 from gnl3d_ros.scene.room import Room
@@ -28,6 +28,7 @@ class Layout:
         self.rise = float(np.ptp(self._floors))
         """From the lowest floor to the highest."""
         self._around: dict[tuple, Surroundings] = {}
+        self._beside: dict[Room, Mask] = {}
 
     def around(
         self, name: str, instance: int, reach: float, radius: float, height: float
@@ -47,6 +48,14 @@ class Layout:
 
     def _neighbours(self, room: Room, center: Floats, reach: float) -> list[Room]:
         """The other rooms of the same storey that come within `reach` of `center`."""
+        if (beside := self._beside.get(room)) is None:
+            beside = self._beside[room] = self._side_by_side(room)
+        gaps = np.maximum(self._lows - center, center - self._highs)
+        near = beside & (np.maximum(gaps[:, 0], gaps[:, 1]) <= reach)
+        return [self._rooms[row] for row in near.nonzero()[0].tolist()]
+
+    def _side_by_side(self, room: Room) -> Mask:
+        """Which other rooms share its storey and its frame."""
         (low, high), lows, highs = extents([room])[:, 0], self._lows, self._highs
         level = np.abs(self._floors - room.floor) < _STOREY
         # Rooms that hold each other's centres, as this one does its own, are not side by side:
@@ -54,10 +63,14 @@ class Layout:
         middles, middle = (lows + highs) / 2, (low + high) / 2
         mutual = (low <= middles) & (middles <= high) & (lows <= middle) & (middle <= highs)
         piled = level & mutual.all(axis=1)
-        if piled.sum() > _PILE:
-            return []
-        near = ((lows - reach <= center) & (center <= highs + reach)).all(axis=1)
-        return [self._rooms[row] for row in np.flatnonzero(level & near & ~piled)]
+        return level & ~piled & (piled.sum() <= _PILE)
+
+
+def prepare(room: Room, robot_height: float) -> None:
+    """Work out now what the first goal in or beside this room would wait for."""
+    if not is_blank(room):
+        extents([room])
+        floor_plan(room, robot_height)
 
 
 @lru_cache(maxsize=1)

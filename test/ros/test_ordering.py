@@ -13,6 +13,8 @@ from gnl3d_ros.nodes.goal_gate import GoalGate
 from gnl3d_ros.nodes.harness import wait_for
 from gnl3d_ros.nodes.live_map import BUILDING, LiveMap, Update
 from gnl3d_ros.nodes.stamps import Stamps
+from gnl3d_ros.scene import floorplan
+from gnl3d_ros.scene.goals import GoalSettings, choose_goal
 
 
 def goals_sent(gate, hearings):
@@ -76,7 +78,7 @@ class Line:
 
     def __init__(self, grounder):
         self.refusals, self.built = [], []
-        self.live = LiveMap(grounder, lambda: 1e9, self.refusals.append, {})
+        self.live = LiveMap(grounder, lambda: 1e9, self.refusals.append, {}, lambda: 1.5)
         self._go = threading.Event()
         self.live.submit(Update("busy", lambda: self._go.wait() and []))
 
@@ -128,6 +130,13 @@ def test_a_bad_cloud_does_not_cost_the_good_one_that_waited_before_it(line):
     assert line.finish() == {"hall": 1}
     assert len(line.refusals) == 1
     assert line.live.missing() == []
+
+
+def test_the_first_goal_in_a_room_does_not_wait_for_its_floor_plan(line, monkeypatch):
+    line.add("hall", 1)
+    line.finish()
+    monkeypatch.delattr(floorplan, "_draw")
+    assert choose_goal(line.live.grounder.ground("the chair"), GoalSettings()).pose
 
 
 def test_removing_a_room_also_drops_its_cloud_in_line(line):
