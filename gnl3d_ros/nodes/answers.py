@@ -47,7 +47,7 @@ class Answers:
             goal = Goal(reason=_waiting(pending)) if pending else self._goals.find(result, settings)
             reply.status = GroundingResult.FOUND
             reply.message = f"{_count(len(result.targets), 'target')} found"
-            _add_goal(reply, goal)
+            _add_goal(reply, result, goal)
         elif pending:
             reply.status = GroundingResult.MAP_INCOMPLETE
             reply.message = f"nothing matches so far, but {_waiting(pending)}"
@@ -87,20 +87,21 @@ class Answers:
 
 def _add_result(reply: GroundingResult, result: Result) -> None:
     reply.targets = [messages.target_message(target) for target in result.targets]
-    reply.candidates = [messages.target_message(target) for target in result.candidates]
+    best = dict(zip(result.targets[: len(result.candidates)], reply.targets, strict=False))
+    reply.candidates = [best.get(own) or messages.target_message(own) for own in result.candidates]
     ranked = sorted(result.room_scores.items(), key=lambda pair: -pair[1])
     reply.room_scores = [RoomScore(room=room, score=float(score)) for room, score in ranked]
     reply.rooms_searched = len(ranked)
 
 
-def _add_goal(reply: GroundingResult, goal: Goal) -> None:
+def _add_goal(reply: GroundingResult, result: Result, goal: Goal) -> None:
     reply.ambiguous = goal.ambiguous
     if goal.pose is None or goal.target is None:
         reply.message += f"; no goal: {goal.reason}"
         return
     reply.has_goal, reply.goal.header = True, reply.header
     messages.set_pose(reply.goal.pose, goal.pose.x, goal.pose.y, goal.pose.z, goal.pose.yaw)
-    reply.goal_target = messages.target_message(goal.target)
+    reply.goal_target = reply.targets[result.targets.index(goal.target)]
     if goal.ambiguous:
         reply.message += "; ambiguous, so the goal is at one of the best"
 

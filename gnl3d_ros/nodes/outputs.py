@@ -8,7 +8,7 @@ from visualization_msgs.msg import MarkerArray
 
 from gnl3d_ros.msg import GroundingResult
 from gnl3d_ros.nodes.goal_gate import Request
-from gnl3d_ros.nodes.markers import answer_markers
+from gnl3d_ros.nodes.markers import AnswerMarkers
 from gnl3d_ros.nodes.qos import VOLATILE, latched_publisher
 
 
@@ -21,7 +21,7 @@ class Outputs:
         self._goals = [node.create_publisher(PoseStamped, t, VOLATILE.profile(1)) for t in topics]
         views = [
             (PoseArray, "grounding/target_poses", _poses),
-            (MarkerArray, "grounding/markers", answer_markers),
+            (MarkerArray, "grounding/markers", AnswerMarkers().draw),
         ]
         if importlib.util.find_spec("vision_msgs"):
             from gnl3d_ros.nodes.vision import Detection3DArray, detections_message

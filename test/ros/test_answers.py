@@ -1,6 +1,7 @@
 """What a query gets from the real node."""
 
 import json
+import math
 import subprocess
 import sys
 
@@ -29,6 +30,7 @@ from gnl3d_ros.io.pointcloud2 import decode
 from gnl3d_ros.msg import GroundingResult
 from gnl3d_ros.nodes.ask import ask
 from gnl3d_ros.nodes.harness import wait_for
+from gnl3d_ros.nodes.markers import AnswerMarkers
 from gnl3d_ros.nodes.qos import BEST_EFFORT, LATCHED
 from gnl3d_ros.nodes.settings import GroundingSettings
 
@@ -55,6 +57,29 @@ def test_a_query_becomes_poses_and_markers_that_a_late_subscriber_gets(probe):
     assert label.text == f"monitor {result.targets[0].score:.2f}"
     assert goal.pose == result.goal.pose
     assert len({(marker.ns, marker.id) for marker in markers[-1].markers}) == 4
+
+
+def test_markers_keep_nothing_of_earlier_answers(probe):
+    send(probe, *(room(f"r{n}", [thing.moved(10 * n) for thing in OFFICE]) for n in range(3)))
+    results = [ground(probe, text) for text in ("a chair", "the toilet", "a desk")]
+    results.insert(1, ground(probe, "a monitor", ["r2"]))
+    markers = AnswerMarkers()
+
+    assert [len(result.targets) for result in results] == [3, 1, 0, 3]
+    for result in results:
+        drawn = markers.draw(result)
+        assert drawn == AnswerMarkers().draw(result)
+        assert len(drawn.markers) == 1 + 2 * len(result.targets) + result.has_goal
+
+
+def test_candidates_start_with_the_targets_and_the_goal_is_beside_its_target(probe):
+    send(probe, room("one"), room("two", [thing.moved(10) for thing in OFFICE]))
+    result = ground(probe, "a chair")
+
+    assert result.candidates[:2] == result.targets
+    assert len({(each.room, each.instance_id) for each in result.candidates}) > 2
+    assert result.goal_target in result.targets
+    assert math.dist(xyz(result.goal.pose)[:2], xyz(result.goal_target.pose)[:2]) < 1.5
 
 
 @pytest.mark.parametrize(
