@@ -8,7 +8,7 @@ import pytest
 
 from gnl3d_ros.scene.footprints import Footprints
 from gnl3d_ros.scene.geometry import turn
-from gnl3d_ros.scene.goals import GoalSettings, Grid, choose_goal
+from gnl3d_ros.scene.goals import GoalSettings, Grid, choose_goal, prepare_goals
 from gnl3d_ros.scene.result import Result, Target
 from gnl3d_ros.scene.room import Room
 
@@ -235,6 +235,14 @@ def test_bad_grids_and_robot_positions_are_refused():
         Grid(np.zeros(4, dtype=np.int8), 0.05)
     with pytest.raises(ValueError, match="robot"):
         choose_goal(answer(of_boxes([CHAIR])), SETTINGS, robot=(0, math.nan, 0))
+
+
+def test_goals_are_prepared_only_for_a_map_whose_places_can_all_be_kept():
+    rooms = {name: of_boxes([CHAIR] * 1001, name=name) for name in "ab"}
+    empty = Room.from_boxes("empty", [], [], [], [])
+    assert not list(prepare_goals(rooms, SETTINGS))
+    assert not list(prepare_goals({"empty": empty}, SETTINGS))
+    assert len(list(prepare_goals({"empty": empty, "room": of_boxes(SHELL)}, SETTINGS))) == 6
 
 
 def test_a_goal_owes_nothing_to_those_asked_for_before(build):

@@ -17,6 +17,7 @@ from gnl3d_ros.nodes.diagnostics import Diagnostics
 from gnl3d_ros.nodes.frames import Frames
 from gnl3d_ros.nodes.goal_finder import GoalFinder
 from gnl3d_ros.nodes.goal_gate import GoalGate, Request
+from gnl3d_ros.nodes.groundwork import Groundwork
 from gnl3d_ros.nodes.inputs import Inputs
 from gnl3d_ros.nodes.live_map import LiveMap
 from gnl3d_ros.nodes.map_services import MapServices
@@ -91,7 +92,8 @@ class GroundingNode(Node):
         view = MapView(self, live, settings.map_frame)
         self._closers += [view.close, live.close, services.close]
         goals = GoalFinder(self, frames, refuse)
-        self._refreshers += [goals.refresh, Inputs(self, live, reader).refresh]
+        groundwork = Groundwork(live, self._params, self._queries)
+        self._refreshers += [goals.refresh, Inputs(self, live, reader).refresh, groundwork.refresh]
 
         self._answers = Answers(live, goals, self._params)
         self.set_parameters(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from gnl3d_ros.errors import MAX_ROOMS, RoomError
 from gnl3d_ros.nodes.stamps import Stamps
-from gnl3d_ros.scene.layout import prepare
+from gnl3d_ros.scene.layout import prepare_room
 from gnl3d_ros.scene.room import Room
 
 if TYPE_CHECKING:
@@ -196,7 +196,7 @@ class LiveMap:
         if self._stamps.is_stale(room.name, update.stamp):
             return  # one room of a building, which has a newer cloud of its own
         if len(self.grounder.rooms) <= _PREPARED_ROOMS:
-            prepare(room, self._robot_height())
+            prepare_room(room, self._robot_height())
         self.grounder.set_room(room, aliases=self._aliases.get(room.name, ()))
         self.version += 1
         self._stamps.note(room.name, update.stamp)

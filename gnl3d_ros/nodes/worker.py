@@ -1,9 +1,10 @@
 """A thread for slow work, so that the executor keeps hearing messages."""
 
 import concurrent.futures
+import contextlib
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -33,6 +34,16 @@ class Worker:
         """
         self.submit(job, *arguments)
         time.sleep(_HEAD_START_SECONDS)
+
+    def between_jobs(self, steps: Iterator[None]) -> None:
+        """Run through `steps`, going to the back of the line after each."""
+
+        def step() -> None:
+            if next(steps, StopIteration) is not StopIteration:
+                with contextlib.suppress(RuntimeError):  # the worker has been closed
+                    self.submit(step)
+
+        self.submit(step)
 
     def every(self, seconds: float, job: Callable[[], object]) -> None:
         """Run `job` regularly, skipping a turn while the last one is unfinished."""

@@ -1,14 +1,14 @@
 """From an answer to one pose that a ground robot can drive to."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from gnl3d_ros.scene.grid import Grid
-from gnl3d_ros.scene.layout import Layout, layout_of
+from gnl3d_ros.scene.layout import KEPT, Layout, layout_of
 from gnl3d_ros.scene.result import Result, Target
 from gnl3d_ros.scene.room import Room
 
@@ -109,6 +109,17 @@ def choose_goal(
         if (pose := _pose_at(target, layout, settings, robot, grid)) is not None:
             return Goal(target, pose, ambiguous=ambiguous)
     return refusal("there is nowhere to stand near the target")
+
+
+def prepare_goals(rooms: Mapping[str, Room], settings: GoalSettings) -> Iterator[None]:
+    """Find the places round one object for each step, unless there are too many to keep."""
+    if not 0 < sum(map(len, rooms.values())) <= KEPT:
+        return
+    layout = layout_of(*rooms.values())
+    for room in rooms.values():
+        for row in range(len(room)):
+            _pose_at(Target.of(room, row, 1.0), layout, settings, None, None)
+            yield
 
 
 def _by_distance(

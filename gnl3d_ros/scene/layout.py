@@ -14,7 +14,7 @@ from gnl3d_ros.scene.standing import Surroundings
 
 _STOREY = 1.0  # rooms whose floors differ by less can hold obstacles for each other
 _PILE = 3  # this many rooms on top of one show that the rooms share no frame
-_KEPT = 500  # objects
+KEPT = 2000  # objects
 
 
 class Layout:
@@ -37,7 +37,7 @@ class Layout:
         key = name, instance, reach, radius, height
         if (known := self._around.get(key)) is not None:
             return known
-        if len(self._around) >= _KEPT:
+        if len(self._around) >= KEPT:
             self._around.clear()
         room = self._by_name[name]
         row = int(room.ids.searchsorted(instance))
@@ -66,7 +66,7 @@ class Layout:
         return level & ~piled & (piled.sum() <= _PILE)
 
 
-def prepare(room: Room, robot_height: float) -> None:
+def prepare_room(room: Room, robot_height: float) -> None:
     """Work out now what the first goal in or beside this room would wait for."""
     if not is_blank(room):
         extents([room])
