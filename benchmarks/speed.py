@@ -14,6 +14,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -75,6 +76,13 @@ def cloud(points: int, seed: int, objects: int = 40) -> tuple[np.ndarray, np.nda
     instance = rng.integers(-1, objects, points)
     xyz = rng.random((points, 3), np.float32) + rng.random((objects, 3), np.float32)[instance] * 5
     return xyz, instance, rng.integers(256, size=(points, 3), dtype=np.uint8)
+
+
+def about_pairs(rooms: list[Room], count: int, seed: int) -> list[str]:
+    """Distinct sentences for rooms that have none."""
+    things = [set(room.labels) - {"wall", "floor"} for room in rooms]
+    texts = {f"the {a} closest to the {b}" for own in things for a, b in permutations(own, 2)}
+    return Random(seed).sample(sorted(texts), count)
 
 
 def setting(model: Model, device: str) -> None:
@@ -212,13 +220,23 @@ class Bench:
         command = ["-m", "gnl3d_ros.cli", "ground", str(DEMO_HOUSE), "a chair"]
         report("gnl3d ground on the demo house", run, [command] * 3, alone)
         report("the same, before the model is traced", run_untraced, [command] * 3, alone)
-        for size, count in ((8, 5), (1, 2), (100, 1)):
-            maps = (
-                (filled(self.model, rooms, self.device), self.texts(rooms, 120))
-                for rooms in self.groups(size, count)
-            )
-            print(f"Nodes with {size} rooms")
-            speed_ros.nodes(maps, self.options.model, alone)
+
+        def real(size: int, count: int) -> list[tuple[list[Room], list[str]]]:
+            return [(rooms, self.texts(rooms, 120)) for rooms in self.groups(size, count)]
+
+        house = load_map(DEMO_HOUSE)
+        scanned = [(house, about_pairs(house, 120, seed)) for seed in range(2)]
+        for title, cases, before in (
+            ("8 rooms", real(8, 5), None),
+            ("1 room", real(1, 2), None),
+            ("100 rooms", real(100, 1), None),
+            ("8 rooms, just after a ninth was removed", real(9, 5), speed_ros.change_the_map),
+            ("the demo house", scanned, None),
+            ("the demo house, a grid and a viewer", scanned, speed_ros.add_grid_and_viewer),
+        ):
+            print(f"Nodes with {title}")
+            maps = ((filled(self.model, rooms, self.device), texts) for rooms, texts in cases)
+            speed_ros.nodes(maps, self.options.model, alone, before)
 
     def learning(self) -> None:
         names = {room.name for room in self.map[:30]}
