@@ -228,7 +228,7 @@ class Bench:
         scanned = [(house, about_pairs(house, 120, seed)) for seed in range(2)]
         for title, cases, before in (
             ("8 rooms", real(8, 5), None),
-            ("1 room", real(1, 2), None),
+            ("1 room", real(1, 5), None),
             ("100 rooms", real(100, 1), None),
             ("8 rooms, just after a ninth was removed", real(9, 5), speed_ros.change_the_map),
             ("the demo house", scanned, None),

@@ -24,11 +24,11 @@ class Groundwork:
         self._seen, self._due, self._spent = self._state(), math.inf, 0.0
 
     def refresh(self) -> None:
-        """Start a round if the map and the settings have been the same for long enough."""
+        """Start a round if the map is whole, and it and the settings have long been the same."""
         now = time.monotonic()
         if (state := self._state()) != self._seen:
             self._seen, self._due = state, now + _REST * self._spent
-        elif now >= self._due:
+        elif now >= self._due and not self._live.pending():
             self._due, self._spent = math.inf, 0.0
             self._queries.between_jobs(self._round(*state))
 

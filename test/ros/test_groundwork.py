@@ -84,6 +84,16 @@ def test_a_map_that_keeps_changing_is_left_alone(node, worker, live, rings):
     assert not rings
 
 
+def test_a_map_that_waits_for_a_room_is_left_alone(node, worker, live, rings):
+    groundwork = Groundwork(live, Parameters(node, GroundingSettings), worker)
+    send_office(live)
+    live.expect(["attic"])
+    groundwork.refresh()
+    groundwork.refresh()
+    drain(worker)
+    assert not rings
+
+
 def test_a_query_waits_for_one_step_at_most(worker):
     done, go = [], threading.Event()
     worker.submit(go.wait)
