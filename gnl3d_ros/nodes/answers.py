@@ -1,5 +1,6 @@
 """From a query to its `GroundingResult`, whatever goes wrong on the way."""
 
+import time
 from collections.abc import Sequence
 
 from std_msgs.msg import Header
@@ -15,6 +16,7 @@ from gnl3d_ros.scene.goals import Goal
 from gnl3d_ros.scene.result import Result
 
 _CAUSES_SHOWN = 3
+_HEARING_SECONDS = 0.02  # for a first cloud that the query has overtaken
 
 
 class Answers:
@@ -33,6 +35,8 @@ class Answers:
     def answer(self, text: str, rooms: Sequence[str], header: Header) -> GroundingResult:
         """The status, message, targets and goal for a query over `rooms`, or over all."""
         settings = self._parameters.now
+        if not self._live.grounder.rooms:
+            time.sleep(_HEARING_SECONDS)
         # Read before the search, so that a room which lands during it is not taken as searched.
         pending = self._pending(rooms)
         reply = GroundingResult(header=header, rooms_pending=len(pending))
@@ -43,6 +47,9 @@ class Answers:
             return reply
         if result is not None:
             _add_result(reply, result)
+            if not rooms:
+                pending |= self._heard_since(result)
+                reply.rooms_pending = len(pending)
         if result is not None and result.targets:
             goal = Goal(reason=_waiting(pending)) if pending else self._goals.find(result, settings)
             reply.status = GroundingResult.FOUND
@@ -67,6 +74,11 @@ class Answers:
         if pending & {BUILDING, DISK}:  # these may bring a room of any name
             return {*rooms} - self._live.grounder.rooms.keys()
         return pending & {*rooms}
+
+    def _heard_since(self, result: Result) -> set[str]:
+        """New rooms that the search missed. A query can overtake a cloud sent just before it."""
+        pending, now = self._live.pending(), self._live.grounder.rooms
+        return pending if now is result.rooms else pending | (now.keys() - result.rooms.keys())
 
     def _search(
         self, text: str, rooms: Sequence[str], pending: set[str], settings: GroundingSettings

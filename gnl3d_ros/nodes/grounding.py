@@ -13,6 +13,7 @@ from std_msgs.msg import Header, String
 from gnl3d_ros.errors import ModelError
 from gnl3d_ros.msg import GroundingResult
 from gnl3d_ros.nodes.answers import Answers
+from gnl3d_ros.nodes.commands import Commands
 from gnl3d_ros.nodes.diagnostics import Diagnostics
 from gnl3d_ros.nodes.frames import Frames
 from gnl3d_ros.nodes.goal_finder import GoalFinder
@@ -24,19 +25,18 @@ from gnl3d_ros.nodes.map_services import MapServices
 from gnl3d_ros.nodes.map_view import MapView
 from gnl3d_ros.nodes.outputs import Outputs
 from gnl3d_ros.nodes.parameters import Parameters
-from gnl3d_ros.nodes.qos import Commands
+from gnl3d_ros.nodes.qos import DISCOVERY_SECONDS
 from gnl3d_ros.nodes.room_reader import RoomReader
 from gnl3d_ros.nodes.run import every, run
 from gnl3d_ros.nodes.settings import GroundingSettings
 from gnl3d_ros.nodes.worker import Worker
 from gnl3d_ros.srv import Ground
 
-_DISCOVERY_SECONDS = 0.25
 _QUERY_DEPTH = 1000
 
 
 class GroundingNode(Node):
-    """The executor only hears messages. One thread answers queries, another encodes rooms."""
+    """Callbacks only hear messages. One thread answers queries, another encodes rooms."""
 
     def __init__(self) -> None:
         super().__init__("grounding_node")
@@ -60,9 +60,9 @@ class GroundingNode(Node):
 
         self._gate = GoalGate(time.monotonic(), settings.navigate)
         query = Commands(self, String, "query", self._on_query, _QUERY_DEPTH)
+        self._closers.insert(0, query.close)
         self._queries.serve(Ground, "grounding/ground", self._on_request)
-        self._refreshers.insert(0, query.refresh)
-        every(self, _DISCOVERY_SECONDS, self._refresh)
+        every(self, DISCOVERY_SECONDS, self._refresh)
         every(self, 1.0, self._publish_diagnostics)
 
     def destroy_node(self) -> None:
@@ -112,7 +112,7 @@ class GroundingNode(Node):
     def _on_query(self, message: String) -> None:
         heard = time.monotonic()
         request = self._gate.hear(message.data, heard)
-        self._queries.hurry(self._publish_answer, message.data, heard, request)
+        self._queries.submit(self._publish_answer, message.data, heard, request)
 
     def _publish_answer(self, text: str, heard: float, request: Request) -> None:
         result = self._answer(text, (), heard)

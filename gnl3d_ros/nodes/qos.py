@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from rclpy.callback_groups import CallbackGroup
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -18,6 +19,7 @@ try:
 except ImportError:  # Humble
     from rclpy.qos_event import PublisherEventCallbacks, SubscriptionEventCallbacks
 
+DISCOVERY_SECONDS = 0.25
 _IDLE_SECONDS = 10.0
 _REMEMBERED = 64  # messages, beyond a subscription's depth
 
@@ -52,7 +54,9 @@ def latched_publisher(node: Node, kind: type, name: str) -> Publisher:
     return node.create_publisher(kind, name, LATCHED.profile(1), event_callbacks=quiet)
 
 
-class _Topic:
+class Topic:
+    """A topic to subscribe to, and what its publishers offer."""
+
     def __init__(self, node: Node, kind: type, name: str, depth: int) -> None:
         self._node, self._kind, self._name, self._depth = node, kind, name, depth
         # The graph takes a name as it is, without remapping it.
@@ -69,39 +73,28 @@ class _Topic:
             if publisher.topic_type.endswith(f"/{self._kind.__name__}")
         }
 
-    def _subscribe(self, offer: Offer, callback: Callable[[Any], None], raw: bool) -> Subscription:
+    def _subscribe(
+        self,
+        offer: Offer,
+        callback: Callable[[Any], None],
+        raw: bool = False,
+        group: CallbackGroup | None = None,
+    ) -> Subscription:
         # rclpy would warn of each mismatch that another subscription makes up for.
         quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
         profile = offer.profile(self._depth)
         return self._node.create_subscription(
-            self._kind, self._name, callback, profile, event_callbacks=quiet, raw=raw
+            self._kind,
+            self._name,
+            callback,
+            profile,
+            callback_group=group,
+            event_callbacks=quiet,
+            raw=raw,
         )
 
 
-class Commands(_Topic):
-    """One volatile subscription, so that nothing said in the past is acted on.
-
-    It is reliable except while a best-effort publisher is there.
-    """
-
-    def __init__(
-        self, node: Node, kind: type, name: str, callback: Callable[[Any], None], depth: int
-    ) -> None:
-        super().__init__(node, kind, name, depth)
-        self._callback = callback
-        self._offer = VOLATILE
-        self._subscription = self._subscribe(self._offer, callback, raw=False)
-
-    def refresh(self) -> None:
-        """Follow the publishers that are there now."""
-        offer = VOLATILE if all(each.reliable for each in self._offers()) else BEST_EFFORT
-        if offer != self._offer:
-            self._node.destroy_subscription(self._subscription)
-            self._offer = offer
-            self._subscription = self._subscribe(offer, self._callback, raw=False)
-
-
-class Listener(_Topic):
+class Listener(Topic):
     """Hears each message of a topic once, with one subscription for each kind of offer.
 
     A `standing` listener hears reliable publishers from their first message, without the delay

@@ -2,7 +2,6 @@
 
 import concurrent.futures
 import contextlib
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -12,8 +11,6 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from gnl3d_ros.nodes.run import every
-
-_HEAD_START_SECONDS = 0.001
 
 
 class Worker:
@@ -26,14 +23,6 @@ class Worker:
     def submit(self, job: Callable[..., Any], *arguments: Any) -> concurrent.futures.Future:
         """Put `job` in line. What it raises is logged."""
         return self._pool.submit(self._logged, job, *arguments)
-
-    def hurry(self, job: Callable[..., Any], *arguments: Any) -> None:
-        """Submit `job`, and stand back while it starts.
-
-        Python runs one thread at a time, and the executor would first prepare its next wait.
-        """
-        self.submit(job, *arguments)
-        time.sleep(_HEAD_START_SECONDS)
 
     def between_jobs(self, steps: Iterator[None]) -> None:
         """Run through `steps`, going to the back of the line after each."""

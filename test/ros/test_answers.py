@@ -22,14 +22,15 @@ from furnished import (
 )
 from geometry_msgs.msg import PoseArray
 from rcl_interfaces.srv import DescribeParameters, GetParameters
+from rclpy.serialization import serialize_message
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
 from visualization_msgs.msg import Marker, MarkerArray
 
 from gnl3d_ros.io.pointcloud2 import decode
-from gnl3d_ros.msg import GroundingResult
+from gnl3d_ros.msg import GroundingResult, RoomCloud
 from gnl3d_ros.nodes.ask import ask
-from gnl3d_ros.nodes.harness import wait_for
+from gnl3d_ros.nodes.harness import NodeProcess, Probe, wait_for
 from gnl3d_ros.nodes.markers import AnswerMarkers
 from gnl3d_ros.nodes.qos import BEST_EFFORT, LATCHED
 from gnl3d_ros.nodes.settings import GroundingSettings
@@ -113,6 +114,22 @@ def test_a_query_without_targets_says_why_and_clears_the_last_answer(probe, text
 
 def test_a_query_before_any_room_gets_no_map(probe):
     assert probe.query("the chair").status == GroundingResult.NO_MAP
+
+
+def test_a_query_right_behind_a_new_room_is_not_told_that_nothing_matches(probe):
+    publisher = probe.publisher(RoomCloud, "rooms")
+    for message, text in (room("office"), "the chair"), (room("bedroom", BEDROOM), "the bed"):
+        publisher.publish(message)
+        assert probe.query(text).status in (GroundingResult.MAP_INCOMPLETE, GroundingResult.FOUND)
+        probe.wait_for_rooms([message.name])
+
+
+def test_a_query_that_is_not_text_leaves_the_node_hearing():
+    with Probe("/garbled") as probe, NodeProcess("grounding", "/garbled", model="none") as node:
+        probe.query("the chair")
+        probe.queries.publish(serialize_message(String(data="ab")).replace(b"ab", b"\xff\xfe"))
+        assert probe.query("the desk").status == GroundingResult.ERROR
+        assert node.stop() == 0
 
 
 def test_each_query_of_a_burst_gets_one_result_in_order(probe):
