@@ -21,7 +21,7 @@ BUILDING = "building"
 DISK = "the map on disk"
 
 _FALLBACKS = 2  # earlier clouds, kept in case the newest is refused
-_PREPARED_ROOMS = 100  # a scan's floor plan takes a megabyte, so later rooms wait for a goal
+_PREPARED_ROOMS = 100  # a scan's plan takes half a megabyte, so later rooms wait for a goal
 _tickets = itertools.count()
 
 
