@@ -1,14 +1,13 @@
 """An occupancy grid, as `nav_msgs/OccupancyGrid` lays it out."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from gnl3d_ros.scene.geometry import Floats, Ints, turn
 
-_UNKNOWN = -1
 _OCCUPIED = 50  # per cent
 
 
@@ -33,31 +32,41 @@ class Grid:
 
     def occupied(self, xy: Floats) -> NDArray[np.bool_]:
         """Whether each point (..., 2) is in an occupied cell."""
-        cells = np.floor(self._in_cells(xy)).astype(np.int64)
-        return self._values(cells[..., 0], cells[..., 1]) >= _OCCUPIED
+        x, y = self._in_cells(xy)
+        height, width = self.cells.shape
+        found = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+        found[found] = self.cells[y[found].astype(int), x[found].astype(int)] >= _OCCUPIED
+        return found
 
     def clear(self, xy: Floats, radius: float) -> NDArray[np.bool_]:
         """Whether a disc at each point (K, 2) touches only free cells."""
-        places = self._in_cells(xy)
-        reach = radius / self.resolution + np.sqrt(0.5)  # to the centre of a cell that it touches
-        # One ring of unknown cells stands for all that lies beyond the edges.
-        low = np.maximum(np.floor(places.min(axis=0) - reach), -1)
-        high = np.minimum(np.ceil(places.max(axis=0) + reach), self.cells.shape[::-1])
-        x, y = (np.arange(a, b + 1, dtype=np.int64) for a, b in zip(low, high, strict=True))
-        blocked = np.argwhere(~self._free(x[:, None], y)) + (low + 0.5)
-        gaps = KDTree(blocked, balanced_tree=False).query(places, distance_upper_bound=reach)[0]
-        return np.isinf(gaps) & self._free(*np.floor(places).astype(np.int64).T)
+        x, y = self._in_cells(xy[:, None])
+        reach = radius / self.resolution + math.sqrt(0.5)  # to the centre of a cell that it touches
+        # A disc is one run of cells in each row.
+        rows = np.floor(y) + np.arange(-np.ceil(reach), reach + 1, dtype=np.float64)
+        halves = np.sqrt(np.maximum(reach**2 - (rows + 0.5 - y) ** 2, 0))
+        starts = np.floor(x + 0.5 - halves)
+        stops = np.maximum(np.ceil(x - 0.5 + halves), starts)
+        free = self._count_free(rows, starts, stops).sum(axis=1)
+        return (free > 0) & (free == (stops - starts).sum(axis=1))
 
-    def _in_cells(self, xy: Floats) -> Floats:
-        return turn(xy - self.origin, -self.yaw) / self.resolution
+    def _in_cells(self, xy: Floats) -> tuple[Floats, Floats]:
+        cells = turn(xy - self.origin, -self.yaw) / self.resolution
+        return cells[..., 0], cells[..., 1]
 
-    def _free(self, columns: Ints, rows: Ints) -> NDArray[np.bool_]:
-        values = self._values(columns, rows)
-        return (values >= 0) & (values < _OCCUPIED)
+    def _count_free(self, rows: Floats, starts: Floats, stops: Floats) -> Ints:
+        """How many cells of each run are free."""
+        top, bottom, left, right = (
+            int(max(edge, 0)) for edge in (rows.min(), rows.max() + 1, starts.min(), stops.max())
+        )
+        cells = self.cells[top:bottom, left:right]
+        height, width = cells.shape
+        # Free cells before each column. The row at either end stands for all beyond the grid.
+        before = np.zeros((height + 2, width + 1), np.int32)
+        ((cells >= 0) & (cells < _OCCUPIED)).cumsum(axis=1, out=before[1:-1, 1:])
+        row = _index(rows - (top - 1), height + 1)
+        return before[row, _index(stops - left, width)] - before[row, _index(starts - left, width)]
 
-    def _values(self, columns: Ints, rows: Ints) -> Ints:
-        """The values at columns and rows that broadcast together."""
-        height, width = self.cells.shape
-        column, row = columns % width, rows % height
-        values = self.cells[row, column].astype(np.int64)
-        return np.where((column == columns) & (row == rows), values, _UNKNOWN)
+
+def _index(values: Floats, most: int) -> Ints:
+    return np.minimum(np.maximum(values, 0), most).astype(np.int64)

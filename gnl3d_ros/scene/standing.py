@@ -133,15 +133,14 @@ class Surroundings:
 
     def _behind_cells(self, places: Floats, grid: Grid) -> Mask:
         """Occupied cells that no known obstacle explains are walls that only the grid shows."""
-        ends = self._ends(places)
-        steps = int(2 * np.linalg.norm(ends - places, axis=1).max() / grid.resolution) + 2
-        lines = np.linspace(places, ends, steps)
-        walls = grid.occupied(lines)
-        if not walls.any():
-            return walls[0]
-        slack = max(1.5 * grid.resolution, 0.075)
-        to_target = self._box.distances(lines[walls])[:, 0]
-        walls[walls] = np.minimum(self._clearance(lines[walls], slack), to_target) >= slack
+        ways = self._ends(places) - places
+        steps = int(2 * np.hypot(*ways.T).max() / grid.resolution) + 1
+        lines = places + ways * (np.arange(steps + 1) / steps)[:, None, None]
+        walls, slack = grid.occupied(lines), max(1.5 * grid.resolution, 0.075)
+        if walls.any():
+            walls[walls] = self._box.distances(lines[walls])[:, 0] >= slack
+        if walls.any():
+            walls[walls] = self._clearance(lines[walls], slack) >= slack
         return walls.sum(axis=0) > 0
 
 
