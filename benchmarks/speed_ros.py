@@ -11,6 +11,7 @@ import numpy as np
 import psutil
 from geometry_msgs.msg import PoseArray
 from nav_msgs.msg import OccupancyGrid
+from scipy.ndimage import binary_closing
 from std_msgs.msg import Header, String
 from timing import Done, Turns, summary
 from visualization_msgs.msg import MarkerArray
@@ -65,11 +66,12 @@ def change_the_map(probe: Probe, grounder: Grounder) -> None:
 
 
 def add_grid_and_viewer(probe: Probe, grounder: Grounder) -> None:
-    """Publish a grid of the rooms' points, and take the markers and poses as bytes."""
+    """Publish a grid that is unknown where no point is, and take the markers and poses as bytes."""
     xyz = np.concatenate([room.cloud.xyz for room in grounder.rooms.values()])
     x, y, _ = xyz[(xyz[:, 2] > 0.1) & (xyz[:, 2] < 0.5)].T
     edges = np.arange(-25, 25, _CELL)
-    cells = 100 * (np.histogram2d(y, x, edges)[0] > 0).astype(np.int8)
+    seen = binary_closing(np.histogram2d(xyz[:, 1], xyz[:, 0], edges)[0], iterations=4)
+    cells = np.select([np.histogram2d(y, x, edges)[0] > 0, seen], [100, 0], -1).astype(np.int8)
     grid = OccupancyGrid(header=Header(frame_id="map"), data=array("b", cells.tobytes()))
     grid.info.resolution, (grid.info.height, grid.info.width) = _CELL, cells.shape
     grid.info.origin.position.x = grid.info.origin.position.y = float(edges[0])
