@@ -110,6 +110,7 @@ class RunConfig:
     checkpoint_steps: PositiveInt = 400
     """Validate and save this often."""
     mixed_precision: Literal["no", "bf16"] = "bf16"
+    """Hardware without bf16 instructions trains in fp32 either way."""
     start_from: str | None = None
     """A model folder to begin with, or `default` for the shipped one. It replaces `model`."""
     model: ModelConfig = field(default_factory=ModelConfig)

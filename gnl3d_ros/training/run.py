@@ -27,6 +27,7 @@ from gnl3d_ros.training.learner import (
     save_checkpoint,
 )
 from gnl3d_ros.training.metrics import validate
+from gnl3d_ros.training.precision import WithoutBf16, has_bf16
 from gnl3d_ros.training.prepared import prepared_rooms
 from gnl3d_ros.training.stages import first_model
 from gnl3d_ros.viz.curves import draw_curves
@@ -71,7 +72,8 @@ class Run:
             raise ValueError(f"{out} holds a model but no checkpoint; choose a new folder")
         self.own, self.held_out = _real_data(config)
         self.accelerator = accelerator = Accelerator(
-            cpu=not torch.cuda.is_available(), mixed_precision=config.mixed_precision
+            cpu=not torch.cuda.is_available(),
+            mixed_precision=config.mixed_precision if has_bf16() else "no",
         )
         if config.data.batches_per_step % accelerator.num_processes:
             raise ValueError("data.batches_per_step must be a multiple of the number of processes")
@@ -143,7 +145,8 @@ class Run:
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = group["share"] * learning_rate(config, self.step)
-            optimizer.step()
+            with nullcontext() if has_bf16() else WithoutBf16():
+                optimizer.step()
             optimizer.zero_grad()
         self.step += 1
         return {name: loss.item() for name, loss in losses.items()}

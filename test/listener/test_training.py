@@ -83,6 +83,20 @@ def test_a_stopped_run_resumes_to_the_same_weights(recipe, trained, tmp_path):
 
 
 @needs_furniture
+def test_hardware_without_bf16_multiplies_no_matrix_in_it(recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr("gnl3d_ros.training.run.has_bf16", lambda: False)
+    config = replace(read_config(recipe), mixed_precision="bf16")
+    run = Run(config, tmp_path)
+    with torch.profiler.profile(record_shapes=True) as profile:
+        run.advance(1)
+    products = [event for event in profile.events() if event.name in ("aten::mm", "aten::addmm")]
+    types = {name for event in products for name in event.input_dtypes}
+    assert isinstance(run.optimizers[-1], torch.optim.Muon)
+    assert "float" in types
+    assert "c10::BFloat16" not in types
+
+
+@needs_furniture
 def test_two_processes_reach_the_weights_of_one(recipe, trained, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
