@@ -14,7 +14,7 @@ def has_bf16() -> bool:
     if torch.cuda.is_available():
         return torch.cuda.get_device_capability()[0] >= _AMPERE
     # An older torch cannot tell, and fp32 is never far slower.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
