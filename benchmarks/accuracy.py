@@ -252,10 +252,8 @@ def groups(bench: Bench, random: Random) -> Marks:
     cases = grouped(bench.references, rooms, "single", seed=0).cases
     cases = random.sample([case for case in cases if len(case.targets) > 1], 400)
     # A hook has no effect on the default's traced graphs.
-    grounder, aggregation = (
-        bench.grounder(bench.rooms, exact=True),
-        bench.model.listener.aggregation,
-    )
+    grounder = bench.grounder(bench.rooms, exact=True)
+    aggregation = grounder.model.listener.aggregation
     for consensus, scale in (("as trained", 1), ("zeroed", 0)):
         with aggregation.register_forward_hook(lambda *call, scale=scale: call[2] * scale):
             for negatives in ("none", "absent", "hard"):

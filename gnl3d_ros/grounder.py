@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from gnl3d_ros.errors import MAX_ROOMS, ModelError, NoMapError, QueryError, Room
 from gnl3d_ros.models.cache import CachedRoom, RoomIndex, encode_room
 from gnl3d_ros.models.folder import Model, load_model
 from gnl3d_ros.models.graphs import GraphSteps, as_graphs
+from gnl3d_ros.models.replay import ReplayedSteps
 from gnl3d_ros.models.search import Findings, search
 from gnl3d_ros.models.steps import Steps
 from gnl3d_ros.scene.places import Places
@@ -71,8 +73,14 @@ class Grounder:
             raise ModelError(f"threads must be a whole number from 1, not {threads!r}")
         self.device, self.exact = _usable_device(device), exact
         loaded = model if isinstance(model, Model) else load_model(model)
+        if (
+            loaded is model
+            and loaded.text.model.device != torch.empty(0, device=self.device).device
+        ):
+            loaded = deepcopy(loaded)  # moving it would take it from those who share it
         self.model = loaded.to(self.device).eval()
-        self._steps = Steps(self.model) if exact or self.device != "cpu" else as_graphs(self.model)
+        fast = as_graphs if self.model.text.model.device.type == "cpu" else ReplayedSteps
+        self._steps = Steps(self.model) if exact else fast(self.model)
         # torch shares each operation among threads of its own.
         self._threads = threads if isinstance(self._steps, GraphSteps) else 1
         self.room_threshold = self.model.config.thresholds.room

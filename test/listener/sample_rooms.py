@@ -3,9 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
+import torch
 
 from gnl3d_ros import Room
 from gnl3d_ros.scene.geometry import turn
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 GREY, RED, BLUE = (130, 130, 130), (190, 35, 35), (45, 80, 190)
 
@@ -37,6 +41,14 @@ def office(name="office", without=(), rename=None):
     return Room.from_boxes(name, list(rows), centers, sizes, labels, colors)
 
 
+def pile(count):
+    rng = np.random.default_rng(count)
+    labels = (["desk", "door", "chair", "box"] * count)[:count]
+    return Room.from_boxes(
+        f"pile {count}", range(count), 6 * rng.random((count, 3)), rng.random((count, 3)), labels
+    )
+
+
 def named(scenes):
     return [replace(scene.room, name=f"hall {number:03}") for number, scene in enumerate(scenes)]
 
@@ -61,6 +73,12 @@ def renumbered(room, seed):
         room.name, new, room.centers, room.sizes, room.labels, room.colors, room.yaws
     )
     return shuffled, dict(zip(new.tolist(), room.ids.tolist(), strict=True))
+
+
+def asked(grounder, rooms, text="the desk"):
+    for room in rooms:
+        grounder.set_room(room)
+    return grounder.ground(text)
 
 
 def found(result):

@@ -5,22 +5,16 @@ import subprocess
 import sys
 from dataclasses import replace
 
-import numpy as np
 import pytest
 import torch
-from sample_rooms import found, named, office
+from sample_rooms import asked, found, named, needs_cuda, office, pile
 
-from gnl3d_ros import Grounder, Room, load_map
+from gnl3d_ros import Grounder, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.errors import ModelError
 from gnl3d_ros.models import graph_cache, tracing
 from gnl3d_ros.models.folder import load_model
-
-
-def asked(grounder, rooms, text="the desk"):
-    for room in rooms:
-        grounder.set_room(room)
-    return grounder.ground(text)
+from gnl3d_ros.models.padding import PaddedSteps
 
 
 def fail_to_trace(monkeypatch):
@@ -30,23 +24,19 @@ def fail_to_trace(monkeypatch):
     monkeypatch.setattr(tracing, "trace", refuse)
 
 
-def pile(count):
-    rng = np.random.default_rng(count)
-    labels = (["desk", "door", "chair", "box"] * count)[:count]
-    return Room.from_boxes(
-        f"pile {count}", range(count), 6 * rng.random((count, 3)), rng.random((count, 3)), labels
-    )
-
-
 @pytest.mark.parametrize(
     "text",
     ["desk", "the chair between the desk and the door", "the desk, " + "near the door " * 41],
     ids=["word", "between", "long"],
 )
-def test_graphs_give_torchs_scores_at_every_size(shipped_model, text):
+@pytest.mark.parametrize("way", ["traced", "padded", pytest.param("cuda", marks=needs_cuda)])
+def test_graphs_give_torchs_scores_at_every_size(shipped_model, text, way, monkeypatch):
+    if way == "padded":  # what CUDA records, on any machine
+        monkeypatch.setattr("gnl3d_ros.grounder.as_graphs", PaddedSteps)
     cloud = load_map(DEMO_HOUSE)[0]
     unlabelled = replace(cloud, labels=("",) * len(cloud))
-    default, exact = (Grounder(shipped_model, "cpu", exact) for exact in (False, True))
+    default = Grounder(shipped_model, "cuda" if way == "cuda" else "cpu")
+    exact = Grounder(shipped_model, "cpu", exact=True)
     for room in (*map(pile, (1, 2, 4, 5, 6, 330)), unlabelled):
         scores = []
         for grounder in (default, exact):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from sample_rooms import found, moved, named, office, renumbered
+from sample_rooms import found, moved, named, needs_cuda, office, renumbered
 
 from gnl3d_ros import Grounder, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
@@ -139,7 +139,7 @@ def test_an_exact_grounder_is_unchanged_by_a_default_one_that_shares_its_model()
     assert answer(model, [office()], TEXTS[0], exact=True) == before
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@needs_cuda
 @pytest.mark.parametrize("text", TEXTS)
 def test_cuda_gives_the_answers_of_the_cpu(text):
     on_cpu, on_cuda = (answer(None, load_map(DEMO_HOUSE), text, device=d) for d in ("cpu", "cuda"))
