@@ -19,6 +19,7 @@ from statistics import fmean
 import faults
 import numpy as np
 import probes
+import torch
 
 from gnl3d_ros import Grounder, Room, load_map
 from gnl3d_ros.data.grouped import NegativeRooms, grouped
@@ -57,8 +58,8 @@ class Bench:
             r for r in read_references(self.options.referit3d / "sr3d_train.csv") if r.room in names
         ]
 
-    def grounder(self, rooms: Iterable[Room] = (), exact: bool = False) -> Grounder:
-        grounder = Grounder(self.model, exact=exact)
+    def grounder(self, rooms: Iterable[Room] = (), **options: object) -> Grounder:
+        grounder = Grounder(self.model, **options)
         for room in rooms:
             grounder.set_room(room)
         return grounder
@@ -226,13 +227,21 @@ def unseen(bench: Bench, random: Random) -> Marks:
 
 
 def exactness(bench: Bench, random: Random) -> Marks:
-    """The default against `exact`, for Sr3D and Nr3D sentences in their room and seven others."""
+    """The default against `exact`."""
+    return compared(bench, random, {"default": {}, "exact": {"exact": True}})
+
+
+def devices(bench: Bench, random: Random) -> Marks:
+    """The default on CUDA, if there is one, against the default on the CPU."""
+    ways = {device: {"device": device} for device in ("cuda", "cpu")}
+    return compared(bench, random, ways) if torch.cuda.is_available() else {}
+
+
+def compared(bench: Bench, random: Random, ways: dict[str, dict]) -> Marks:
+    """Two grounders, on Sr3D and Nr3D sentences in their room and seven others."""
     people = read_references(bench.options.referit3d / f"nr3d_{bench.options.split}.csv")
     references = random.sample([*bench.references, *people], 3000)
-    grounders = {
-        "default": bench.grounder(bench.rooms),
-        "exact": bench.grounder(bench.rooms, exact=True),
-    }
+    grounders = {name: bench.grounder(bench.rooms, **options) for name, options in ways.items()}
     marks = defaultdict(list)
     for said in references:
         names, found = [said.room, *(room.name for room in random.sample(bench.rooms, 7))], []
@@ -275,6 +284,7 @@ MEASURES: list[Callable[[Bench, Random], Marks]] = [
     segmenters,
     unseen,
     exactness,
+    devices,
     groups,
 ]
 
