@@ -15,7 +15,6 @@ from gnl3d_ros.errors import MAX_ROOMS, ModelError, NoMapError, QueryError, Room
 from gnl3d_ros.models.cache import CachedRoom, RoomIndex, encode_room
 from gnl3d_ros.models.folder import Model, load_model
 from gnl3d_ros.models.graphs import GraphSteps, as_graphs
-from gnl3d_ros.models.replay import ReplayedSteps
 from gnl3d_ros.models.search import Findings, search
 from gnl3d_ros.models.steps import Steps
 from gnl3d_ros.scene.places import Places
@@ -79,8 +78,7 @@ class Grounder:
         ):
             loaded = deepcopy(loaded)  # moving it would take it from those who share it
         self.model = loaded.to(self.device).eval()
-        fast = as_graphs if self.model.text.model.device.type == "cpu" else ReplayedSteps
-        self._steps = Steps(self.model) if exact else fast(self.model)
+        self._steps = Steps(self.model) if exact or self.device != "cpu" else as_graphs(self.model)
         # torch shares each operation among threads of its own.
         self._threads = threads if isinstance(self._steps, GraphSteps) else 1
         self.room_threshold = self.model.config.thresholds.room

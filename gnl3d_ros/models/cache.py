@@ -18,9 +18,9 @@ from gnl3d_ros.scene.geometry import Ints
 from gnl3d_ros.scene.room import Room
 
 # A batch holds about this many objects, so that its tensors stay in the processor's cache.
-_BATCH_OBJECTS = {"cpu": 768, "cuda": 16_384}
+_BATCH_OBJECTS = {"cpu": 768, "cuda": 32_768}
 _BATCH_PAIRS = 2**19  # and no more pairs, so that large rooms do not fill a GPU together
-_PADDING = {"cpu": 96, "cuda": 8192}  # objects of padding that cost less than another batch
+_PADDING = 96  # objects of padding that cost less than starting another batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,11 +115,11 @@ class RoomIndex:
     def batches(self, parts: Sequence[Part]) -> Iterator[list[Part]]:
         """`parts` in batches of like size, so that a large room never pads the others."""
         batch, padding, size = list[Part](), 0, 0
-        most, most_padding = _BATCH_OBJECTS[self.device.type], _PADDING[self.device.type]
+        most = _BATCH_OBJECTS[self.device.type]
         for part in sorted(parts, key=lambda part: -len(part.objects)):
             padding += size - len(part.objects)
             count = size * (len(batch) + 1)
-            if batch and (padding > most_padding or count > most or count * size > _BATCH_PAIRS):
+            if batch and (padding > _PADDING or count > most or count * size > _BATCH_PAIRS):
                 yield batch
                 batch = []
             if not batch:
@@ -166,9 +166,6 @@ class RoomIndex:
 
 def _gathered(tables: Sequence[Tensor], rows: Tensor) -> Tensor:
     """`rows` (R, K) of each of R tables, as (R, K, ...)."""
-    if not rows.is_cpu and len(tables) > 1:  # a GPU copies them sooner than it starts R kernels
-        starts = np.cumsum([0, *(table.shape[0] for table in tables[:-1])])
-        return torch.cat(list(tables))[rows + torch.from_numpy(starts).to(rows.device)[:, None]]
     return _joined([_taken(table, own[None]) for table, own in zip(tables, rows, strict=True)])
 
 

@@ -7,8 +7,8 @@ outputs by their path in what the step returns, such as `out.room`.
 import inspect
 import io
 import warnings
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import is_dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,6 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 from torch.overrides import TorchFunctionMode
 
-from gnl3d_ros.models.bundles import refilled, tensors_of
 from gnl3d_ros.models.cache import RoomIndex, encode_room
 from gnl3d_ros.models.folder import Model
 from gnl3d_ros.models.steps import Steps
@@ -38,7 +37,7 @@ class Call(NamedTuple):
 
     def outputs(self) -> dict[str, Tensor]:
         """What torch makes of it."""
-        return dict(tensors_of({"out": self.step(**self.arguments)}))
+        return dict(_tensors({"out": self.step(**self.arguments)}))
 
 
 def examples(model: Model) -> dict[str, list[Call]]:
@@ -53,7 +52,7 @@ def examples(model: Model) -> dict[str, list[Call]]:
 
 def trace(model: Model, call: Call, other: Call) -> bytes:
     """The graph of `call`, in which the sizes that `other` does not share are free."""
-    inputs, others = (dict(tensors_of(each.arguments)) for each in (call, other))
+    inputs, others = (dict(_tensors(each.arguments)) for each in (call, other))
     free = {
         name: [axis for axis, size in enumerate(own.shape) if size != others[name].shape[axis]]
         for name, own in inputs.items()
@@ -83,7 +82,7 @@ class _Flat(nn.Module):
         self.model, self.call = model, call
 
     def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
-        arguments = refilled(self.call.arguments, iter(tensors))
+        arguments = _refilled(self.call.arguments, iter(tensors))
         with _FreeSizes():
             outputs = Call(self.call.step, arguments).outputs()
         return tuple(own.clone() for own in outputs.values())
@@ -127,3 +126,25 @@ def _calls(model: Model, text: str, counts: list[int], guesses: int) -> dict[str
         ends = torch.full_like(query.ends, 0.5)
         calls["read_between"] = Call(steps.read, {"query": replace(query, ends=ends), **reading})
     return calls
+
+
+def _parts(bundle: Any) -> Mapping[str, Any]:
+    if isinstance(bundle, dict):
+        return bundle
+    return vars(bundle) if is_dataclass(bundle) else getattr(bundle, "_asdict", dict)()
+
+
+def _tensors(bundle: Any, *path: str) -> Iterator[tuple[str, Tensor]]:
+    """Each tensor of nested dicts, dataclasses and named tuples, with its dotted path."""
+    if isinstance(bundle, Tensor):
+        yield ".".join(path), bundle
+    for name, part in _parts(bundle).items():
+        yield from _tensors(part, *path, name)
+
+
+def _refilled(bundle: Any, tensors: Iterator[Tensor]) -> Any:
+    """A bundle like this one that holds `tensors`, in the order of `_tensors`."""
+    if isinstance(bundle, Tensor):
+        return next(tensors)
+    parts = {name: _refilled(part, tensors) for name, part in _parts(bundle).items()}
+    return type(bundle)(**parts) if parts else bundle

@@ -1,4 +1,4 @@
-"""On CUDA the default replays recorded graphs, which share their memory."""
+"""CUDA gives the CPU's answers, and a full GPU loses nothing."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -25,11 +25,7 @@ def assert_alike(result, expected):
     assert result.room_scores == pytest.approx(expected.room_scores, abs=5e-3)
 
 
-@pytest.mark.parametrize("kept", [2, 32])
-def test_no_answer_depends_on_the_queries_and_maps_before_it(
-    shipped_model, grounder, scenes, monkeypatch, kept
-):
-    monkeypatch.setattr("gnl3d_ros.models.replay._KEPT", kept)
+def test_no_answer_depends_on_the_queries_and_maps_before_it(shipped_model, grounder, scenes):
     on_cuda, rooms = Grounder(shipped_model, "cuda"), named(scenes)
     for added in (rooms[:7], [office()], [office(without=[7, 12])], rooms[7:60]):
         for text in TEXTS:
@@ -38,7 +34,7 @@ def test_no_answer_depends_on_the_queries_and_maps_before_it(
         assert_alike(on_cuda.ground(text, ["office"]), grounder.ground(text, ["office"]))
 
 
-def test_threads_can_ask_and_set_rooms_while_graphs_are_recorded(shipped_model, grounder):
+def test_threads_can_ask_while_another_sets_rooms(shipped_model, grounder):
     on_cuda = Grounder(shipped_model, "cuda")
     expected = {text: asked(grounder, [office()], text) for text in TEXTS}
     on_cuda.set_room(office())
@@ -57,18 +53,6 @@ def test_a_model_stays_on_its_device_for_those_who_share_it(shipped_model):
     assert_alike(asked(Grounder(on_cuda.model, "cpu"), [office()]), before)
     assert on_cuda.model.text.model.device.type == "cuda"
     assert Grounder(on_cuda.model, "cuda").model is on_cuda.model
-
-
-def test_a_model_that_cannot_be_recorded_answers_in_torch(shipped_model):
-    def read_back(module, inputs, states):
-        states.sum().item()
-
-    on_cuda = Grounder(shipped_model, "cuda")
-    on_cuda.model.listener.sentence.register_forward_hook(read_back)
-    with pytest.warns(UserWarning, match="in torch"):
-        assert found(asked(on_cuda, [office()])) == {("office", 7)}
-    assert found(asked(Grounder(shipped_model, "cuda"), [office()])) == {("office", 7)}
-    assert torch.rand(4, device="cuda").isfinite().all()
 
 
 def test_a_full_gpu_is_an_error_that_leaves_the_map_whole(shipped_model):

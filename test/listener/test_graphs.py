@@ -7,14 +7,13 @@ from dataclasses import replace
 
 import pytest
 import torch
-from sample_rooms import asked, found, named, needs_cuda, office, pile
+from sample_rooms import asked, found, named, office, pile
 
 from gnl3d_ros import Grounder, load_map
 from gnl3d_ros.assets import DEMO_HOUSE
 from gnl3d_ros.errors import ModelError
 from gnl3d_ros.models import graph_cache, tracing
 from gnl3d_ros.models.folder import load_model
-from gnl3d_ros.models.padding import PaddedSteps
 
 
 def fail_to_trace(monkeypatch):
@@ -29,14 +28,10 @@ def fail_to_trace(monkeypatch):
     ["desk", "the chair between the desk and the door", "the desk, " + "near the door " * 41],
     ids=["word", "between", "long"],
 )
-@pytest.mark.parametrize("way", ["traced", "padded", pytest.param("cuda", marks=needs_cuda)])
-def test_graphs_give_torchs_scores_at_every_size(shipped_model, text, way, monkeypatch):
-    if way == "padded":  # what CUDA records, on any machine
-        monkeypatch.setattr("gnl3d_ros.grounder.as_graphs", PaddedSteps)
+def test_graphs_give_torchs_scores_at_every_size(shipped_model, text):
     cloud = load_map(DEMO_HOUSE)[0]
     unlabelled = replace(cloud, labels=("",) * len(cloud))
-    default = Grounder(shipped_model, "cuda" if way == "cuda" else "cpu")
-    exact = Grounder(shipped_model, "cpu", exact=True)
+    default, exact = (Grounder(shipped_model, "cpu", exact) for exact in (False, True))
     for room in (*map(pile, (1, 2, 4, 5, 6, 330)), unlabelled):
         scores = []
         for grounder in (default, exact):
